@@ -1,0 +1,1 @@
+"""Files to documents, periods, sentences, lemmas and an index of uses."""

@@ -1,0 +1,1 @@
+"""Word vectors and language models: the only place for gensim, torch and transformers."""

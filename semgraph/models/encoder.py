@@ -1,0 +1,235 @@
+"""A pretrained BERT-family encoder, run on sentences packed end to end without padding."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from itertools import chain, groupby
+from pathlib import Path
+from typing import Any
+
+import torch
+from huggingface_hub import try_to_load_from_cache
+from torch import Tensor
+from torch.nn import functional
+
+from semgraph.errors import ModelError
+from semgraph.models.hardware import device, has_fast_int8
+from semgraph.models.linear import Dense, Int8
+
+FAMILIES = ("bert", "roberta", "xlm-roberta", "camembert")
+MAPS = ("qkv", "mix", "widen", "narrow")
+Map = Callable[[Tensor], Tensor]
+
+
+@dataclass
+class Norm:
+    weight: Tensor
+    bias: Tensor
+    eps: float
+
+    def __call__(self, x: Tensor) -> Tensor:
+        return functional.layer_norm(x, self.weight.shape, self.weight, self.bias, self.eps)
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Token sequences end to end. `runs` holds (count, length) for each run of equal lengths."""
+
+    ids: Tensor
+    positions: Tensor
+    runs: list[tuple[int, int]]
+
+    @classmethod
+    def of(cls, sequences: Sequence[Sequence[int]]) -> "Batch":
+        lengths = [len(sequence) for sequence in sequences]
+        return cls(
+            torch.tensor(list(chain.from_iterable(sequences)), device=device()),
+            torch.tensor(list(chain.from_iterable(map(range, lengths))), device=device()),
+            [(len(list(run)), length) for length, run in groupby(lengths)],
+        )
+
+
+@dataclass
+class Embedding:
+    words: Tensor
+    positions: Tensor
+    norm: Norm
+
+    def __call__(self, batch: Batch) -> Tensor:
+        words = functional.embedding(batch.ids, self.words)
+        return self.norm(words + functional.embedding(batch.positions, self.positions))
+
+
+@dataclass
+class Layer:
+    heads: int
+    qkv: Map
+    mix: Map
+    mix_norm: Norm
+    widen: Map
+    narrow: Map
+    out_norm: Norm
+
+    def __call__(self, x: Tensor, batch: Batch, read: Tensor | None = None) -> Tensor:
+        """Return the next states, of all tokens or only of the rows in `read`."""
+        attended = []
+        parts = self.qkv(x).split([count * length for count, length in batch.runs])
+        for part, (count, length) in zip(parts, batch.runs, strict=True):
+            q, k, v = part.view(count, length, 3, self.heads, -1).permute(2, 0, 3, 1, 4)
+            heads = functional.scaled_dot_product_attention(q, k, v)
+            attended.append(heads.transpose(1, 2).reshape(count * length, -1))
+        context = attended[0] if len(attended) == 1 else torch.cat(attended)
+        if read is not None:
+            context, x = context[read], x[read]
+        x = self.mix_norm(self.mix(context).add_(x))
+        return self.out_norm(self.narrow(functional.gelu(self.widen(x))).add_(x))
+
+
+@dataclass
+class Head:
+    """What turns a state into a score for each token."""
+
+    dense: Dense
+    norm: Norm
+    tokens: Dense
+
+    def transform(self, x: Tensor) -> Tensor:
+        return self.norm(functional.gelu(self.dense(x)))
+
+
+@dataclass
+class Encoder:
+    """The parts of one pretrained model. `tokenizer` is a `tokenizers.Tokenizer`."""
+
+    name: str
+    revision: str | None
+    tokenizer: Any
+    first: int
+    last: int
+    mask: int
+    embedding: Embedding
+    layers: list[Layer]
+    head: Head
+
+
+def run(layers: Sequence[Layer], x: Tensor, batch: Batch, read: Tensor | None = None) -> Tensor:
+    """Pass states through layers. The last works only on the rows in `read`, if given."""
+    if not layers:
+        return x if read is None else x[read]
+    for layer in layers[:-1]:
+        x = layer(x, batch)
+    return layers[-1](x, batch, read)
+
+
+def probe(encoder: Encoder) -> Batch:
+    """Return a fixed spread of tokens, which is enough to show the model's large channels."""
+    generator = torch.Generator().manual_seed(0)
+    ids = torch.randint(len(encoder.embedding.words) // 4, (4, 24), generator=generator)
+    ids[:, 0], ids[:, -1], ids[:, 8] = encoder.first, encoder.last, encoder.mask
+    return Batch.of(ids.tolist())
+
+
+def quicken(layers: Sequence[Layer], x: Tensor, batch: Batch) -> tuple[list[Layer], Tensor]:
+    """Return the layers in this machine's quickest arithmetic, and their output for `x`."""
+    if not has_fast_int8():
+        return list(layers), run(layers, x, batch)
+    quick = []
+    for layer in layers:
+        made: dict[str, Any] = {}
+
+        def watched(name: str, dense: Any, made: dict[str, Any] = made) -> Map:
+            def call(sample: Tensor) -> Tensor:
+                made[name] = Int8(dense, None if name == "narrow" else sample)
+                return made[name](sample)
+
+            return call
+
+        maps: dict[str, Any] = {name: watched(name, getattr(layer, name)) for name in MAPS}
+        x = replace(layer, **maps)(x, batch)
+        quick.append(replace(layer, **made))
+    return quick, x
+
+
+@cache
+def load(name: str, revision: str | None = None) -> Encoder:
+    """Return a masked language model from a folder, the local cache or the Hugging Face hub.
+
+    Raises `ModelError` if it cannot be had, or is not of the BERT family.
+    """
+    from transformers import AutoConfig, AutoModelForMaskedLM, AutoTokenizer, logging
+
+    logging.set_verbosity_error()
+    logging.disable_progress_bar()
+    try:
+        # A cached model is used without asking the hub, so that work goes on offline.
+        cached = _cached_revision(name, revision) is not None
+        where: dict[str, Any] = {"revision": revision, "local_files_only": cached}
+        config = AutoConfig.from_pretrained(name, **where)
+        if config.model_type not in FAMILIES or config.hidden_act != "gelu":
+            raise ModelError(
+                f"{name} is a {config.model_type} model. Name a masked language model of one of "
+                f"these families with --model: {', '.join(FAMILIES)}."
+            )
+        tokenizer = AutoTokenizer.from_pretrained(name, add_prefix_space=True, **where)
+        model = AutoModelForMaskedLM.from_pretrained(
+            name, dtype=torch.float32, use_safetensors=True, **where
+        )
+    except (OSError, ValueError) as error:
+        raise ModelError(
+            f"The model {name} could not be loaded. Check its name and your connection to "
+            "huggingface.co, or give a folder that holds it with --model."
+        ) from error
+    return _parts(name, _cached_revision(name, revision), model.to(device()).requires_grad_(False), tokenizer)
+
+
+def _cached_revision(name: str, revision: str | None) -> str | None:
+    if Path(name).is_dir():
+        return None
+    weights = try_to_load_from_cache(name, "model.safetensors", revision=revision)
+    return Path(weights).parent.name if isinstance(weights, str) else None
+
+
+def _parts(name: str, revision: str | None, model: Any, tokenizer: Any) -> Encoder:
+    def dense(*modules: Any) -> Dense:
+        if len(modules) == 1:
+            return Dense(modules[0].weight.data, modules[0].bias.data)
+        return Dense(torch.cat([m.weight for m in modules]), torch.cat([m.bias for m in modules]))
+
+    def norm(module: Any) -> Norm:
+        return Norm(module.weight.data, module.bias.data, module.eps)
+
+    table = model.base_model.embeddings
+    if model.config.model_type == "bert":
+        start, top = 0, model.cls.predictions
+        head = Head(dense(top.transform.dense), norm(top.transform.LayerNorm), dense(top.decoder))
+    else:
+        start, top = table.padding_idx + 1, model.lm_head
+        head = Head(dense(top.dense), norm(top.layer_norm), dense(top.decoder))
+    positions = table.position_embeddings.weight[start:] + table.token_type_embeddings.weight[0]
+    layers = [
+        Layer(
+            model.config.num_attention_heads,
+            dense(*(getattr(layer.attention.self, part) for part in ("query", "key", "value"))),
+            dense(layer.attention.output.dense),
+            norm(layer.attention.output.LayerNorm),
+            dense(layer.intermediate.dense),
+            dense(layer.output.dense),
+            norm(layer.output.LayerNorm),
+        )
+        for layer in model.base_model.encoder.layer
+    ]
+    backend = tokenizer.backend_tokenizer
+    backend.no_truncation()
+    backend.no_padding()
+    backend.encode_special_tokens = True  # "<mask>" in a user's text is just text
+    return Encoder(
+        name,
+        revision,
+        backend,
+        tokenizer.cls_token_id,
+        tokenizer.sep_token_id,
+        tokenizer.mask_token_id,
+        Embedding(table.word_embeddings.weight.data, positions, norm(table.LayerNorm)),
+        layers,
+        head,
+    )

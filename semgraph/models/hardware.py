@@ -1,0 +1,61 @@
+"""Where the models run, and how work is spread over the machine."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import cache
+from typing import TypeVar
+
+import torch
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+
+@cache
+def device() -> torch.device:
+    """Return CUDA or Apple's GPU when there is one, and otherwise the processor."""
+    if torch.cuda.is_available():
+        torch.set_float32_matmul_precision("high")
+        return torch.device("cuda")
+    return torch.device("mps" if torch.backends.mps.is_available() else "cpu")
+
+
+def has_fast_int8() -> bool:
+    """Say whether 8-bit products are both exact and quick here, which takes VNNI."""
+    features = torch.cpu.get_capabilities()
+    return device().type == "cpu" and bool(features.get("avx512_vnni") or features.get("avx_vnni"))
+
+
+def workers() -> int:
+    """Return how many batches run at once: one a core, or one on a GPU."""
+    if device().type != "cpu":
+        return 1
+    allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(allowed or 1, int(torch.cpu.get_capabilities().get("num_physical_cores", 1)))
+
+
+def side_by_side(
+    work: Callable[[Item], Result], items: Iterable[Item], most: int | None = None
+) -> Iterator[Result]:
+    """Yield `work(item)` in order, with each item on a core of its own.
+
+    One thread a batch beats several threads a product: no core waits at a barrier, and the
+    sums, so the results, do not depend on the number of cores.
+    """
+    count = min(workers(), most or workers())
+    torch.set_num_threads(1)
+    with ThreadPoolExecutor(count, initializer=torch.set_num_threads, initargs=(1,)) as pool:
+        # A short queue keeps memory flat and lets an interruption take effect at once.
+        running: deque[Future[Result]] = deque()
+        try:
+            for item in items:
+                running.append(pool.submit(work, item))
+                if len(running) > 2 * count:
+                    yield running.popleft().result()
+            while running:
+                yield running.popleft().result()
+        finally:
+            for future in running:
+                future.cancel()

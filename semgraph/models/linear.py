@@ -1,0 +1,79 @@
+"""Linear maps: plain, with a low-rank correction to train, and in 8 bits to run."""
+
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+# Adding 1.5 * 2**23 to a float32 rounds it and leaves the integer in its lowest bits.
+ROUNDER = 12582912.0
+GELU_FLOOR = -0.17
+
+
+@dataclass
+class Dense:
+    """`x @ weight.T + bias`, plus `x @ down.T @ up.T` while a correction is being trained."""
+
+    weight: Tensor
+    bias: Tensor
+    down: Tensor | None = None
+    up: Tensor | None = None
+
+    def __call__(self, x: Tensor) -> Tensor:
+        y = functional.linear(x, self.weight, self.bias)
+        if self.down is None or self.up is None:
+            return y
+        return torch.addmm(y, x @ self.down.T, self.up.T)
+
+    def merged(self) -> "Dense":
+        """Return the same map with the correction added into the weight."""
+        if self.down is None or self.up is None:
+            return self
+        return Dense(self.weight + self.up @ self.down, self.bias)
+
+
+class Int8:
+    """A `Dense` in 8-bit integers, for processors with VNNI.
+
+    A few channels of these models are a hundred times larger than the rest, and one scale for a
+    whole batch rounds the rest away. So each token has its own scale, and each channel is first
+    centred and evened out against its weights, going by `sample`, some typical inputs. Without
+    a sample the input is taken to come from a GELU, which needs no sign bit.
+    """
+
+    def __init__(self, dense: Dense, sample: Tensor | None) -> None:
+        weight = dense.weight
+        self.even: tuple[Tensor, Tensor] | None = None
+        self.bias = dense.bias
+        if sample is not None:
+            centre = sample.median(0).values
+            spread = (sample - centre).abs().amax(0).clamp_min(1e-4)
+            factor = (spread / weight.abs().amax(0).clamp_min(1e-4)).sqrt()
+            self.even = (-centre / factor, 1 / factor)
+            self.bias = dense.bias + weight @ centre
+            weight = weight * factor
+        self.scales = weight.abs().amax(1).clamp_min(1e-12) / 127
+        rounded = (weight / self.scales[:, None]).round_()
+        self.sums = rounded.sum(1) * self.scales
+        self.zeros = torch.zeros(len(weight), dtype=torch.long)
+        self.packed = torch.ops.onednn.qlinear_prepack(rounded.to(torch.int8), None)
+
+    def __call__(self, x: Tensor) -> Tensor:
+        if self.even is None:
+            step = (x.amax(1, keepdim=True).clamp_min_(0) - GELU_FLOOR) / 254
+            zero = (-GELU_FLOOR / step).round_()
+            y = self._product(torch.addcmul(zero + ROUNDER, x, 1 / step), 0)
+            y.addcmul_(zero, self.sums, value=-1)
+        else:
+            x = torch.addcmul(self.even[0], x, self.even[1])
+            step = x.abs().amax(1, keepdim=True).clamp_min_(1e-6) / 127
+            y = self._product(x.div_(step).add_(ROUNDER + 128), 128)
+        return torch.addcmul(self.bias, y, step, out=y)
+
+    def _product(self, rounded: Tensor, zero: int) -> Tensor:
+        product: Tensor = torch.ops.onednn.qlinear_pointwise(
+            rounded.view(torch.int32).to(torch.uint8), 1.0, zero,
+            self.packed, self.scales, self.zeros, None, 1.0, 0, torch.float32, "none", [], "",
+        )  # fmt: skip
+        return product

@@ -1,0 +1,143 @@
+"""Everything that decides what a build produces, with each default written once."""
+
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveInt, ValidationError
+
+from semgraph.errors import SemgraphError
+
+Preset = Literal["quick", "default", "paper"]
+Method = Literal["usage", "components"]
+Align = Literal["pooled", "previous", "history"]
+Layers = tuple[tuple[NonNegativeInt, NonNegativeInt], ...]
+
+FEWEST_USES = 5  # below this a period is a gap
+LARGEST_GRAPH = 1000  # nodes
+
+
+class Frozen(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+class Reading(Frozen):
+    """How files become dated documents in periods. None means: work it out from the corpus."""
+
+    date_column: str | None = None
+    text_column: str | None = None
+    date_order: Literal["dmy", "mdy"] | None = None
+    periods: str | None = None
+    period_column: str | None = None
+    group_column: str | None = None
+    sample: PositiveInt | None = None
+
+
+class Vectors(Frozen):
+    """Skip-gram. None means: scaled to the size of each period."""
+
+    dimensions: PositiveInt = 100
+    window: PositiveInt = 4
+    min_count: PositiveInt | None = None
+    epochs: PositiveInt | None = None
+
+
+class Tuning(Frozen):
+    """How the masked model learns a period. None means: all layers, full weights, all text."""
+
+    layers: PositiveInt | None = 2
+    rank: PositiveInt | None = 8
+    tokens: PositiveInt | None = 80_000
+    epochs: PositiveInt = 1
+    batch: PositiveInt = 16
+    rate: float = 2e-3
+    masked: float = 0.15
+
+
+class Quotas(Frozen):
+    """Uses read for a word in one period. None means: all of them."""
+
+    target: PositiveInt | None = 300
+    indexed: PositiveInt | None = 40
+    neighbour: PositiveInt | None = 40
+    leaf: PositiveInt | None = 6
+    masked: float = 0.2  # the most of a passage hidden at once; 0 masks each use alone
+
+
+class Settings(Frozen):
+    preset: Preset = "default"
+    seed: NonNegativeInt = Field(default=0, lt=2**31)
+    language: str = "en"
+    reading: Reading = Reading()
+    phrases: bool = True
+    vectors: Vectors = Vectors()
+    model: str = "FacebookAI/roberta-base"
+    sense_model: str = "google-bert/bert-base-uncased"
+    tuning: Tuning = Tuning()
+    quotas: Quotas = Quotas()
+    layers: Layers = ((3, 6), (1, 2))
+    method: Method = "usage"
+    words: tuple[str, ...] = ()
+    vocabulary: NonNegativeInt = 2500
+
+
+PRESETS: dict[Preset, dict[str, Any]] = {
+    "default": {},
+    "quick": {
+        "model": "distilbert/distilroberta-base",
+        "tuning": Tuning(layers=1, tokens=24_000),
+        "quotas": Quotas(target=60, indexed=20, neighbour=15, leaf=3),
+        "vocabulary": 200,
+    },
+    "paper": {
+        "phrases": False,
+        "vectors": Vectors(dimensions=300, min_count=50, epochs=5),
+        "tuning": Tuning(layers=None, rank=None, tokens=None, epochs=30, batch=32, rate=6e-4),
+        "quotas": Quotas(target=None, indexed=None, neighbour=None, leaf=None, masked=0),
+        "method": "components",
+        "vocabulary": 0,
+    },
+}
+
+# The masked model and the model for senses, for each language but English.
+LANGUAGE_MODELS = {"de": ("google-bert/bert-base-german-cased",) * 2}
+OTHER_LANGUAGES = ("FacebookAI/xlm-roberta-base",) * 2
+
+
+def choose(**options: Any) -> Settings:
+    """Return the settings of a preset and a language, with every option that is not None on top.
+
+    Options are the fields of `Settings` and of `Reading`.
+
+    >>> settings = choose(preset="paper", periods="5y", model=None)
+    >>> settings.vectors.min_count, settings.reading.periods, settings.model
+    (50, '5y', 'FacebookAI/roberta-base')
+    """
+    given = {name: value for name, value in options.items() if value is not None}
+    reading = {name: given.pop(name) for name in Reading.model_fields if name in given}
+    chosen = dict(PRESETS.get(given.get("preset", "default"), {}))
+    if given.get("language", "en") != "en":
+        models = LANGUAGE_MODELS.get(given["language"], OTHER_LANGUAGES)
+        chosen["model"], chosen["sense_model"] = models
+    if "model" in given:
+        # Whoever names a model may have no other: a folder on a machine without a network, say.
+        chosen["sense_model"] = given["model"]
+    try:
+        settings = Settings.model_validate({**chosen, "reading": reading, **given})
+    except ValidationError as error:
+        fault = error.errors()[0]
+        name = next(part for part in reversed(fault["loc"]) if isinstance(part, str))
+        raise SemgraphError(f"{name} cannot be {fault['input']!r}. {fault['msg']}.") from None
+    check_layers(settings.layers)
+    return settings
+
+
+def check_layers(layers: Layers) -> None:
+    """Refuse layers that give no graph, or one too large to draw."""
+    nodes = width = 1
+    for distributional, substitution in layers:
+        width *= distributional + substitution
+        nodes += width
+    if not 1 < nodes <= LARGEST_GRAPH:
+        raise SemgraphError(
+            f"These layers allow a graph of {nodes:,} words, and the limit is 2 to "
+            f"{LARGEST_GRAPH:,}. The usual choice is 3+6,1+2."
+        )

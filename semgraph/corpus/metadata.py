@@ -1,0 +1,54 @@
+"""Join texts that are whole files to the table that describes them."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+
+from semgraph.corpus.cells import Table
+from semgraph.corpus.columns import FILE_NAMES, TEXT_NAMES, plain
+
+LONGEST_NAME = 300
+
+
+def match_files(table: Table, files: Iterable[str]) -> list[str | None] | None:
+    """Return the file that each row describes, or None if the table is not about these files.
+
+    A row may name its file with or without folders and extension, in any column.
+    """
+    endings = defaultdict(list)
+    for file in files:
+        parts = _stem(file).split("/")
+        for start in range(len(parts)):
+            endings["/".join(parts[start:])].append(file)
+    if not endings:
+        return None
+    beside = _stem(table.name).rpartition("/")[0]
+
+    def find(value: str | None) -> str | None:
+        if value is None or len(value) > LONGEST_NAME:
+            return None
+        stem = _stem(value)
+        for ending in (f"{beside}/{stem}", stem, stem.rpartition("/")[2]):
+            if len(found := endings.get(ending, [])) == 1:
+                return found[0]
+        return None
+
+    best: list[str | None] = []
+    for column in table.cells:
+        # A table with its own texts is a corpus, even if its years match some files' names.
+        if plain(column.name) in TEXT_NAMES[:3] and not any(map(find, column.head(100))):
+            return None
+        matches = [find(value) for value in column]
+        least = 1 if plain(column.name) in FILE_NAMES else len(matches) / 2
+        if _count(matches) >= least and _count(matches) > _count(best):
+            best = matches
+    return best or None
+
+
+def _count(matches: list[str | None]) -> int:
+    return len(set(matches) - {None})
+
+
+def _stem(name: str) -> str:
+    name = name.casefold().replace("\\", "/").removeprefix("./")
+    return re.sub(r"(\.(txt|text|md|xml|tei))*(\.gz)?$", "", name)

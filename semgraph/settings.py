@@ -1,5 +1,6 @@
 """Everything that decides what a build produces, with each default written once."""
 
+from pathlib import Path
 from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveInt, ValidationError
@@ -11,8 +12,10 @@ Method = Literal["usage", "components"]
 Align = Literal["pooled", "previous", "history"]
 Layers = tuple[tuple[NonNegativeInt, NonNegativeInt], ...]
 
+MODELS = ("model", "sense_model")
 FEWEST_USES = 5  # below this a period is a gap
 LARGEST_GRAPH = 1000  # nodes
+SUBSTITUTES = 5  # kept for each use
 
 
 class Frozen(BaseModel):
@@ -56,9 +59,11 @@ class Quotas(Frozen):
     """Uses read for a word in one period. None means: all of them."""
 
     target: PositiveInt | None = 300
+    on_demand: PositiveInt | None = 100
     indexed: PositiveInt | None = 40
     neighbour: PositiveInt | None = 40
     leaf: PositiveInt | None = 6
+    calibration: PositiveInt = 600  # words, with six uses each, that the sense space is learnt from
     masked: float = 0.2  # the most of a passage hidden at once; 0 masks each use alone
 
 
@@ -76,7 +81,7 @@ class Settings(Frozen):
     layers: Layers = ((3, 6), (1, 2))
     method: Method = "usage"
     words: tuple[str, ...] = ()
-    vocabulary: NonNegativeInt = 2500
+    vocabulary: NonNegativeInt = 2000
 
 
 PRESETS: dict[Preset, dict[str, Any]] = {
@@ -84,14 +89,18 @@ PRESETS: dict[Preset, dict[str, Any]] = {
     "quick": {
         "model": "distilbert/distilroberta-base",
         "tuning": Tuning(layers=1, tokens=24_000),
-        "quotas": Quotas(target=60, indexed=20, neighbour=15, leaf=3),
+        "quotas": Quotas(
+            target=60, on_demand=60, indexed=20, neighbour=15, leaf=3, calibration=300
+        ),
         "vocabulary": 200,
     },
     "paper": {
         "phrases": False,
         "vectors": Vectors(dimensions=300, min_count=50, epochs=5),
         "tuning": Tuning(layers=None, rank=None, tokens=None, epochs=30, batch=32, rate=6e-4),
-        "quotas": Quotas(target=None, indexed=None, neighbour=None, leaf=None, masked=0),
+        "quotas": Quotas(
+            target=None, on_demand=None, indexed=None, neighbour=None, leaf=None, masked=0
+        ),
         "method": "components",
         "vocabulary": 0,
     },
@@ -112,13 +121,14 @@ def choose(**options: Any) -> Settings:
     (50, '5y', 'FacebookAI/roberta-base')
     """
     given = {name: value for name, value in options.items() if value is not None}
+    given |= {name: str(given[name]) for name in MODELS if name in given}
     reading = {name: given.pop(name) for name in Reading.model_fields if name in given}
     chosen = dict(PRESETS.get(given.get("preset", "default"), {}))
     if given.get("language", "en") != "en":
         models = LANGUAGE_MODELS.get(given["language"], OTHER_LANGUAGES)
         chosen["model"], chosen["sense_model"] = models
-    if "model" in given:
-        # Whoever names a model may have no other: a folder on a machine without a network, say.
+    if "model" in given and Path(given["model"]).is_dir():
+        # Whoever gives a folder may have no network to fetch a second model over.
         chosen["sense_model"] = given["model"]
     try:
         settings = Settings.model_validate({**chosen, "reading": reading, **given})

@@ -1,8 +1,9 @@
 """A pretrained BERT-family encoder, run on sentences packed end to end without padding."""
 
+import hashlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import lru_cache
 from itertools import chain, groupby
 from pathlib import Path
 from typing import Any
@@ -150,8 +151,8 @@ def quicken(layers: Sequence[Layer], x: Tensor, batch: Batch) -> tuple[list[Laye
     return quick, x
 
 
-@cache
-def load(name: str, revision: str | None = None) -> Encoder:
+@lru_cache(4)
+def load(name: str, revision: str | None) -> Encoder:
     """Return a masked language model from a folder, the local cache or the Hugging Face hub.
 
     Raises `ModelError` if it cannot be had, or is not of the BERT family.
@@ -179,7 +180,16 @@ def load(name: str, revision: str | None = None) -> Encoder:
             f"The model {name} could not be loaded. Check its name and your connection to "
             "huggingface.co, or give a folder that holds it with --model."
         ) from error
-    return _parts(name, _cached_revision(name, revision), model.to(device()).requires_grad_(False), tokenizer)
+    revision = _folder_revision(name) if Path(name).is_dir() else _cached_revision(name, revision)
+    return _parts(name, revision, model.to(device()).requires_grad_(False), tokenizer)
+
+
+def _folder_revision(name: str) -> str:
+    digest = hashlib.sha256()
+    for path in sorted(Path(name).glob("*.safetensors")):
+        with path.open("rb") as file:
+            digest.update(hashlib.file_digest(file, "sha256").digest())
+    return digest.hexdigest()[:40]
 
 
 def _cached_revision(name: str, revision: str | None) -> str | None:

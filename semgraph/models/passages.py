@@ -1,14 +1,14 @@
 """Plan the passes of an encoder: which stretch of which sentence, and which uses it reads."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby
 
+import numpy as np
 import polars as pl
 
 from semgraph.models.encoder import Encoder
-from semgraph.models.hardware import device
+from semgraph.models.hardware import device, side_by_side
 
 CONTEXT = 24  # tokens kept on either side of a use
 LONGEST = 160  # tokens in a passage, beyond which a sentence is read in parts
@@ -27,21 +27,18 @@ class Passage:
 def plan(encoder: Encoder, uses: pl.DataFrame, masked: float | None) -> list[Passage]:
     """Return passages, shortest first, that read each row of `uses` exactly once.
 
-    `uses` has `text`, `start` and `end`; rows of one sentence share passages if they are next
-    to each other. With `masked` None the uses stay visible. Otherwise each becomes one mask, and
+    `uses` has `text`, `start` and `end`; rows with one text share passages.
+    With `masked` None the uses stay visible. Otherwise each becomes one mask, and
     masks take up to that part of a passage, so 0 masks each use alone.
     """
-    rows = enumerate(uses.select("text", "start", "end").iter_rows())
-    sentences = [(text, list(run)) for text, run in groupby(rows, key=lambda row: row[1][0])]
-    encodings = encoder.tokenizer.encode_batch(
-        [text for text, _ in sentences], add_special_tokens=False
-    )
+    sentences = _by_sentence(uses.select("text", "start", "end"))
+    encodings = encoder.tokenizer.encode_batch(list(sentences), add_special_tokens=False)
     passages = []
-    for (_, run), encoding in zip(sentences, encodings, strict=True):
+    for run, encoding in zip(sentences.values(), encodings, strict=True):
         ids, offsets = encoding.ids, encoding.offsets
         starts, ends = [start for start, _ in offsets], [end for _, end in offsets]
         spans = []
-        for row, (_, start, end) in run:
+        for start, end, row in run:
             first = bisect_right(ends, start)
             last = max(bisect_left(starts, end), first + 1)
             spans.append((first, min(last, first + LONGEST_USE), row))
@@ -49,6 +46,14 @@ def plan(encoder: Encoder, uses: pl.DataFrame, masked: float | None) -> list[Pas
             for group in [near] if masked is None else _mask_groups(near, len(ids), masked):
                 passages.append(_passage(encoder, ids, group, hide=masked is not None))
     return sorted(passages, key=lambda passage: len(passage.ids))
+
+
+def _by_sentence(uses: pl.DataFrame) -> dict[str, list[tuple]]:
+    """Group rows by their first column, with each row's number at its end."""
+    sentences: dict[str, list[tuple]] = {}
+    for row, (text, *rest) in enumerate(uses.iter_rows()):
+        sentences.setdefault(text, []).append((*rest, row))
+    return sentences
 
 
 def _stretches(spans: list[Span]) -> Iterator[list[Span]]:
@@ -106,6 +111,22 @@ def batches(passages: Sequence[Passage]) -> Iterator[list[Passage]]:
         yield batch
 
 
+def read_all(
+    read: Callable[[list[Passage]], tuple[list[int], dict[str, np.ndarray]]],
+    passages: Sequence[Passage],
+    advance: Callable[[int], None],
+) -> dict[str, np.ndarray]:
+    """Call `read` on each batch, and return its arrays in the order of the uses' rows."""
+    rows: list[int] = []
+    parts: dict[str, list[np.ndarray]] = {}
+    for done, found in side_by_side(read, batches(passages)):
+        rows += done
+        for name, values in found.items():
+            parts.setdefault(name, []).append(values)
+        advance(len(done))
+    return {name: np.concatenate(values)[np.argsort(rows)] for name, values in parts.items()}
+
+
 def places(batch: Sequence[Passage]) -> tuple[list[int], list[int], list[int]]:
     """Return the rows that a batch reads, its tokens to read, and which row each belongs to."""
     rows: list[int] = []
@@ -119,3 +140,26 @@ def places(batch: Sequence[Passage]) -> tuple[list[int], list[int], list[int]]:
             rows.append(row)
         offset += len(passage.ids)
     return rows, tokens, owners
+
+
+def as_cited(uses: pl.DataFrame) -> pl.DataFrame:
+    """Return `text`, `start` and `end` with each use rewritten as its `citation` form.
+
+    Inflection, case and old spellings would otherwise sort uses into false senses. Uses of one
+    sentence share one rewritten text. One that overlaps another, as a phrase does, gets its own.
+    """
+    cited: list[tuple[str, int, int]] = [("", 0, 0)] * len(uses)
+    for text, run in _by_sentence(uses.select("text", "start", "end", "citation")).items():
+        new, at, placed = "", 0, []
+        for start, end, citation, row in sorted(run):
+            if start < at:
+                cited[row] = (text[:start] + citation + text[end:], start, start + len(citation))
+            else:
+                new += text[at:start] + citation
+                placed.append((row, len(new) - len(citation), len(new)))
+                at = end
+        new += text[at:]
+        for row, start, end in placed:
+            cited[row] = (new, start, end)
+    schema = {"text": pl.String, "start": pl.Int64, "end": pl.Int64}
+    return pl.DataFrame(cited, schema, orient="row")

@@ -1,0 +1,1 @@
+"""`python -m precompute` runs the offline job, and `python -m precompute.demo` rebuilds the demo."""

@@ -1,0 +1,83 @@
+"""`semgraph.build` and `semgraph.open`."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from time import perf_counter
+from typing import TYPE_CHECKING, Any
+
+from semgraph.build.progress import Progress
+from semgraph.settings import Settings, choose
+
+if TYPE_CHECKING:
+    from semgraph.study import Study
+
+
+def bundled(name: str) -> Path:
+    """Return a file that a wheel keeps inside the package, and a checkout beside it."""
+    package = Path(__file__).parent
+    inside = package / "bundled" / name
+    return inside if inside.exists() else package.parent / name
+
+
+def demo_path() -> Path:
+    return bundled("cache/demo")
+
+
+def open(path: str | Path | None = None) -> "Study":
+    """Open a study, or with no path the demo. Raises `StudyError` if the folder is not one."""
+    from semgraph.study import Study
+
+    return Study(demo_path() if path is None else path)
+
+
+def build(
+    corpus: Any,
+    out: str | Path,
+    *,
+    words: Sequence[str] | str | None = None,
+    quiet: bool = False,
+    **options: Any,
+) -> "Study":
+    """Build a study from files, folders, or a pandas or Polars DataFrame, and open it.
+
+    Options are those of `semgraph build`, with underscores: `periods="5y"`, `preset="quick"`.
+    Raises a `SemgraphError` that says what to put right.
+    """
+    from semgraph.terminal import progress_bars
+
+    settings = choose(words=split_words(words), **options)
+    with progress_bars(quiet) as progress:
+        run_build(corpus, Path(out), settings, progress)
+    return open(out)
+
+
+def split_words(words: Sequence[str] | str | None) -> tuple[str, ...] | None:
+    listed = words.split(",") if isinstance(words, str) else words
+    return None if listed is None else tuple(word.strip() for word in listed if word.strip())
+
+
+def run_build(
+    corpus: Any, out: Path, settings: Settings, progress: Progress
+) -> dict[str, dict[str, float]]:
+    """Build, and return each stage's figures. Faults that are quick to find are looked for first."""
+    from semgraph.corpus.documents import read_documents
+    from semgraph.corpus.stopwords import stopwords
+    from semgraph.store.writing import check_out
+
+    out = out.expanduser()
+    check_out(out)
+    stopwords(settings.language)
+    began = perf_counter()
+    progress.start("Reading the corpus")
+    documents = read_documents(corpus, settings.reading, settings.seed)
+    report = {"reading": {"seconds": round(perf_counter() - began, 2)}}
+    for note in documents.notes:
+        progress.say(note)
+    if len(documents.skipped):
+        progress.say(
+            f"{len(documents.skipped):,} rows or files were skipped. `semgraph inspect` lists them."
+        )
+    progress.start("Loading the language models")
+    from semgraph.build.job import run_job
+
+    return report | run_job(documents, out, settings, progress)

@@ -1,0 +1,139 @@
+"""Analyse words: sample their uses, sort them into senses, and fill in their neighbours.
+
+The offline job and the on-demand path both come through here.
+"""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+from threadpoolctl import threadpool_limits
+
+from semgraph.build.observing import Observer
+from semgraph.build.progress import Progress
+from semgraph.build.recording import record, with_senses
+from semgraph.corpus.sampling import sample_uses
+from semgraph.models.hardware import side_by_side
+from semgraph.settings import FEWEST_USES
+from semgraph.store.contents import Contents
+from semgraph.store.entries import Entries, Part
+from semgraph.store.texts import Texts
+from semgraph.store.writing import replacing
+from semgraph.words.picks import Neighbours
+from semgraph.words.selection import Selection, uses_of, whole_word
+
+SHARD = 10_000  # uses between two points that a build can resume from
+WORDS_AT_ONCE = 250
+
+
+def sample(
+    texts: Texts, words: Sequence[Selection], period: int, quota: int | None
+) -> pl.DataFrame:
+    """Return each word's sample of uses in one period, in the order of the text."""
+    uses = uses_of(texts, words, period).with_columns(quota=pl.lit(quota, pl.Int64))
+    return sample_uses(uses, texts.seed).sort("sentence", "start", "key")
+
+
+def analyse(
+    observer: Observer,
+    words: Sequence[Selection],
+    quota: int | None,
+    scratch: Path,
+    progress: Progress,
+    what: str,
+) -> Part:
+    """Return the entries of words, with senses. What the models saw is kept in `scratch`."""
+    texts = observer.texts
+    shards = {}
+    for period in range(len(texts.periods)):
+        for number, uses in enumerate(sample(texts, words, period, quota).iter_slices(SHARD)):
+            shards[scratch / f"{period}-{number}.parquet"] = (period, uses)
+    left = {path: shard for path, shard in shards.items() if not path.exists()}
+    progress.start(f"Reading the uses of {what}", 2 * sum(len(uses) for _, uses in left.values()))
+    for path, (period, uses) in left.items():
+        seen = observer.everything(uses, period, progress.advance).sort("key", maintain_order=True)
+        with replacing(path) as partial:
+            seen.write_parquet(partial, compression="uncompressed", row_group_size=1000)
+
+    progress.start(f"Finding the senses of {what}", len(words))
+    words = sorted(words, key=lambda word: word.key)
+    parts = []
+    for start, stop in pairwise([*range(0, len(words), WORDS_AT_ONCE), len(words)]):
+        wanted = pl.col("key").is_between(pl.lit(words[start].key), pl.lit(words[stop - 1].key))
+        seen = pl.scan_parquet(list(shards), glob=False).filter(wanted).collect()
+        parts.append(sort_words(texts, words[start:stop], seen, progress))
+    return Part.join(parts)
+
+
+def sort_words(
+    texts: Texts, words: Sequence[Selection], seen: pl.DataFrame, progress: Progress
+) -> Part:
+    """Return the entries of words whose uses the models have seen."""
+    seen = seen.hstack(texts.sentences(seen["sentence"]).select("unit", "group", "source"))
+    by_key = seen.partition_by("key", as_dict=True)
+    present = [word for word in words if (word.key,) in by_key]
+    if not present:
+        return Part.join([])
+    uses, changes = [], []
+    with threadpool_limits(1):
+        for found, change in side_by_side(lambda w: with_senses(texts, w, by_key[w.key,]), present):
+            uses.append(found)
+            changes.append(change)
+            progress.advance(1)
+    table = pl.concat(uses)
+    return record(table, table, changes)
+
+
+def surround(
+    observer: Observer,
+    contents: Contents,
+    entries: Entries,
+    words: Sequence[Selection],
+    period: int,
+    progress: Progress,
+) -> Part:
+    """Return what the words' graphs in one period need and `entries` lacks.
+
+    A neighbour that is expanded needs substitutes, and every neighbour needs a mean vector.
+    The period advances by 1 in all.
+    """
+    texts, quotas, layers = contents.texts, contents.settings.quotas, contents.settings.layers
+    parts: list[Part] = []
+    for depth in range(1, len(layers) + 1):
+        known = Entries([*entries.parts, *parts])
+        inner = depth < len(layers)
+        have = known.substitutes if inner else known.vector
+        reached = set(_reached(Neighbours(contents, known, period), words, layers[:depth]))
+        lacking = [
+            whole_word(texts, texts.ids[w]) for w in sorted(reached) if have(w, period) is None
+        ]
+        few = sample(texts, lacking, period, quotas.leaf)
+        many = sample(texts, lacking, period, quotas.neighbour) if inner else few.clear()
+        if few.is_empty():
+            progress.advance(1 / len(layers))
+            continue
+
+        def advance(uses: int, total: int = len(few) + len(many)) -> None:
+            progress.advance(uses / total / len(layers))
+
+        masked = observer.substitutes(many, period, advance) if inner else many
+        parts.append(record(masked, observer.visible(few, advance)))
+    return Part.join(parts)
+
+
+def _reached(neighbours: Neighbours, words: Sequence[Selection], layers: tuple) -> Iterator[str]:
+    """Yield the outermost words of every graph that the words have, by either method."""
+    entries, period = neighbours.entries, neighbours.period
+    for word in words:
+        substitutes = entries.substitutes(word.key, period)
+        if substitutes is None or len(substitutes) < FEWEST_USES:
+            continue
+        graphs = [neighbours.graph(word, layers)]
+        if (clusters := entries.clusters(word.key, period)) is not None:
+            substitutes, pooled, local = clusters
+            for members in [pooled] if np.array_equal(pooled, local) else [pooled, local]:
+                graphs.append(neighbours.graph(word, layers, members, substitutes))
+        for graph in graphs:
+            yield from (name for name, layer in graph.nodes(data="layer") if layer == len(layers))

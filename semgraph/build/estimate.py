@@ -1,0 +1,51 @@
+"""How long a build will take, from a few timed steps on this machine."""
+
+import time
+
+import numpy as np
+import polars as pl
+
+from semgraph.build.observing import Models
+from semgraph.build.training import tuning_sentences
+from semgraph.models import tuning
+from semgraph.models.encoder import Batch, run
+from semgraph.models.hardware import device, workers
+from semgraph.settings import Settings
+from semgraph.store.texts import Texts
+
+TRIAL = 4000  # tokens
+TOKENS_PER_WORD = 1.25
+WORDS_A_GRAPH = 20  # neighbours that differ from those of other targets, roughly
+PASSES = 2.7  # of the model's depth for each use: the tuned, the untuned and the visible one
+
+
+def estimate(texts: Texts, models: Models, settings: Settings, targets: int) -> str:
+    """Return a sentence on the time that a build which tunes on all text and reads all uses takes."""
+    sentences, _ = tuning_sentences(texts, models.masked, 0, TRIAL)
+    tokens = TOKENS_PER_WORD * texts.periods["words"].sum()
+    per_token = tuning.seconds_per_token(models.masked, sentences, settings.tuning)
+    training = per_token * tokens * settings.tuning.epochs / min(2, workers())
+
+    encoder, batch = models.masked.encoder, Batch.of(sentences[:8])
+    began = time.perf_counter()
+    run(encoder.layers, encoder.embedding(batch), batch).cpu()
+    per_use = (time.perf_counter() - began) / len(sentences[:8]) * PASSES / workers()
+    frequent = texts.words.select(pl.col("distinct").arr.sum().top_k(1000)).to_numpy()
+    reading = per_use * min(texts.distinct.sum(), targets * WORDS_A_GRAPH * np.mean(frequent))
+    where = {"cpu": "this machine's processor", "cuda": "this GPU", "mps": "this Mac's GPU"}
+    return (
+        f"This build will take about {spoken(training + reading)} on {where[device().type]}: "
+        f"{spoken(training)} of it is tuning. Ctrl-C stops it, and the same command resumes it."
+    )
+
+
+def spoken(seconds: float) -> str:
+    """Return a length of time in its largest fitting unit.
+
+    >>> spoken(50), spoken(7500), spoken(400_000)
+    ('50 seconds', '2 hours', '5 days')
+    """
+    for name, size in (("days", 86400), ("hours", 3600), ("minutes", 60)):
+        if seconds >= 2 * size:
+            return f"{seconds / size:,.0f} {name}"
+    return f"{seconds:.0f} seconds"

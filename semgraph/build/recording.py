@@ -1,0 +1,94 @@
+"""Turn what the models saw into entries."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from semgraph.senses.change import change_p, change_scores, most_changed
+from semgraph.senses.intervals import share_interval
+from semgraph.senses.sorting import sort_uses
+from semgraph.senses.space import unit
+from semgraph.senses.summary import SIGNIFICANT, headline, moves, summarise
+from semgraph.settings import FEWEST_USES
+from semgraph.store.entries import CHANGES, MEAN_DIMENSIONS, MEANS, USES, Part
+from semgraph.store.texts import Texts
+from semgraph.words.labels import sense_labels, source_names
+from semgraph.words.selection import Selection, counts_of
+
+
+def record(
+    masked: pl.DataFrame, seen: pl.DataFrame, changes: Sequence[dict[str, Any]] = ()
+) -> Part:
+    """Return entries from uses that have `substitutes`, and uses that have a `visible` vector.
+
+    Every key and period of the first is also in the second.
+    """
+    seen = seen.sort("key", "period", "sentence", "start")
+    groups = seen.group_by("key", "period", maintain_order=True).len()
+    vectors = np.zeros((len(groups), MEAN_DIMENSIONS), np.float32)
+    if len(groups):
+        each = seen["visible"].to_numpy()[:, :MEAN_DIMENSIONS].astype(np.float32)
+        starts = (groups["len"].cum_sum() - groups["len"]).to_numpy().astype(np.int64)
+        vectors[:, : each.shape[1]] = np.add.reduceat(each, starts)
+    # Only a vector's direction is used, so each fills the range of a byte.
+    vectors = unit(vectors)
+    vectors = (vectors * 127 / np.abs(vectors).max(1, keepdims=True).clip(1e-9)).round()
+    sampled = masked.group_by("key", "period").agg(sampled=pl.len())
+    means = groups.join(sampled, on=["key", "period"], how="left", maintain_order="left")
+    means = means.with_columns(pl.col("sampled").fill_null(0), vector=vectors.astype(np.int8))
+    uses = masked.sort("key", "period", "sentence", "start")
+    uses = uses.select(
+        pl.lit(None).alias(name) if name not in uses.columns else name for name in USES
+    )
+    return Part(
+        uses.cast(USES), means.select(MEANS.names()).cast(MEANS), pl.DataFrame(changes, CHANGES)
+    )
+
+
+def with_senses(
+    texts: Texts, chosen: Selection, seen: pl.DataFrame
+) -> tuple[pl.DataFrame, dict[str, Any]]:
+    """Sort one word's uses into senses, and return them with the word's row of changes.
+
+    `seen` has both views, `substitutes`, and each sentence's `unit`, `group` and `source`.
+    """
+    seen = seen.sort("sentence", "start")
+    visible, masked = (seen[view].to_numpy().astype(np.float32) for view in ("visible", "masked"))
+    period, units = seen["period"].to_numpy().astype(int), seen["unit"].to_numpy()
+    names = texts.periods["period"].to_list()
+    sorting = sort_uses(visible, masked, period)
+    local = np.full(len(seen), -1)
+    for t in np.flatnonzero(np.bincount(period) >= FEWEST_USES):
+        rows = period == t
+        local[rows] = sort_uses(visible[rows], masked[rows], period[rows] * 0).sense
+
+    scores = change_scores(visible, masked, sorting.sense, period, len(names))
+    p = change_p(visible, masked, period, units, texts.seed)
+    labels = sense_labels(texts, chosen.name, seen["substitutes"].to_numpy(), sorting.sense)
+    found = moves(sorting.sense, period, units, source_names(seen))
+    main = headline(found) if p < SIGNIFICANT else []
+    spans = np.full((3, len(labels), len(names)), np.nan)
+    for t in np.flatnonzero(~np.isnan(np.diag(scores))):
+        for sense in range(len(labels)):
+            spans[:, sense, t] = share_interval(
+                sorting.sense[period == t] == sense, units[period == t]
+            )
+    most = most_changed(scores)
+    row = {
+        "key": chosen.key,
+        "word": chosen.word,
+        "uses": int(counts_of(texts, chosen).sum()),
+        "score": round(float(np.nan_to_num(scores).max()), 4),
+        "p": float(f"{p:.3g}"),
+        "period": None if most is None else names[most],
+        "summary": summarise(found, p, dict(enumerate(labels)), names),
+        "rose": next((labels[move.sense] for move in main if move.size > 0), None),
+        "fell": next((labels[move.sense] for move in main if move.size < 0), None),
+        "labels": labels,
+        "pairs": scores[np.triu_indices(len(names), 1)].round(3).tolist(),
+        **dict(zip(("shares", "lows", "highs"), spans.round(3).tolist(), strict=True)),
+    }
+    uses = seen.with_columns(sense=sorting.sense, local=local, typical=sorting.typical)
+    return uses, row

@@ -1,0 +1,116 @@
+"""Work on demand: done in the background, once for everyone who asks, and then kept."""
+
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
+from functools import cached_property
+from threading import Event, Lock
+from typing import TYPE_CHECKING
+
+import networkx as nx
+
+from semgraph.build.progress import Progress
+from semgraph.store import cache
+from semgraph.store.contents import Contents
+from semgraph.store.entries import Part
+from semgraph.store.writing import fingerprint
+from semgraph.words.selection import Selection
+
+if TYPE_CHECKING:
+    from semgraph.build.observing import Observer
+
+# One word at a time, whatever the study: each takes all the cores.
+_WORKER = ThreadPoolExecutor(1, "semgraph-word")
+
+
+class Task(Progress):
+    """One word being computed. `graphs` fills with each period's graph, or None for a gap."""
+
+    def __init__(self) -> None:
+        self.doing, self.done, self.total = "Waiting for other words", 0.0, 1.0
+        self.graphs: dict[int, nx.Graph | None] = {}
+        self.future: Future[Part] = Future()
+        self._cancelled = Event()
+
+    @property
+    def fraction(self) -> float:
+        return min(1.0, self.done / self.total)
+
+    @property
+    def cancelled(self) -> bool:
+        return self._cancelled.is_set()
+
+    def cancel(self) -> None:
+        self._cancelled.set()
+
+    def wait(self, progress: Progress | None = None) -> Part:
+        """Return the result. An interruption, such as Ctrl-C, cancels the work."""
+        doing, told = "", 0.0
+        try:
+            while wait([self.future], timeout=0.1).not_done:
+                if progress and doing != self.doing:
+                    doing, told = self.doing, 0.0
+                    progress.start(doing, self.total if self.total > 1 else None)
+                if progress:
+                    progress.advance(self.done - told)
+                    told = self.done
+        except KeyboardInterrupt:
+            self.cancel()
+            raise
+        return self.future.result()
+
+    def start(self, task: str, total: float | None = None) -> None:
+        self.doing, self.done, self.total = task, 0.0, total or 1.0
+        self.advance(0)
+
+    def advance(self, amount: float) -> None:
+        if self.cancelled:
+            raise CancelledError
+        self.done += amount
+
+
+class Tasks:
+    """The words that have been asked of one study."""
+
+    def __init__(self, contents: Contents) -> None:
+        self._contents = contents
+        self._running: dict[str, Task] = {}
+        self._lock = Lock()
+
+    @cached_property
+    def _observer(self) -> "Observer":
+        from semgraph.build.observing import Models, Observer
+
+        return Observer(self._contents, Models.of_study(self._contents))
+
+    def _key(self, word: Selection, quota: int | None) -> str:
+        return f"{fingerprint(self._contents.manifest.stages)}/{quota}/{word.key}"
+
+    def kept(self, word: Selection, quota: int | None) -> Part | None:
+        """Return the word's entries if they were computed before."""
+        data = cache.fetch(self._key(word, quota))
+        return None if data is None else Part.from_bytes(data)
+
+    def warm_up(self) -> None:
+        """Load the models in the background, so that the first word need not wait for them."""
+        _WORKER.submit(lambda: (self._observer.top(0), self._observer.models.visible))
+
+    def start(self, word: Selection, quota: int | None) -> Task:
+        """Return the task that computes a word, starting one unless it is under way."""
+        key = self._key(word, quota)
+        with self._lock:
+            task = self._running.get(key)
+            if task is None or task.cancelled or task.future.done():
+                self._running = {k: t for k, t in self._running.items() if not t.future.done()}
+                task = self._running[key] = Task()
+                task.future = _WORKER.submit(self._compute, word, quota, task)
+        return task
+
+    def _compute(self, word: Selection, quota: int | None, task: Task) -> Part:
+        if (part := self.kept(word, quota)) is not None:
+            return part
+        task.start("Loading the language models")
+        from semgraph.build.demand import analyse_word
+
+        ready = task.graphs.__setitem__
+        part = analyse_word(self._observer, self._contents, word, quota, task, ready)
+        cache.keep(self._key(word, quota), part.to_bytes())
+        return part

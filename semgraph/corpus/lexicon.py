@@ -1,0 +1,92 @@
+"""Spellings to forms, and forms to the words that cover them."""
+
+import unicodedata
+
+import polars as pl
+import simplemma
+
+from semgraph.corpus.stopwords import stopwords
+
+CASED = ("de",)  # languages in which a capital tells one word from another: Macht, macht
+LONGEST_WORD = 60
+RARE = 0.05
+
+
+def fold(spelling: str) -> str:
+    """Return a spelling as it is indexed.
+
+    >>> fold("O’Clock"), fold("Oﬃce")
+    ("o'clock", 'office')
+    """
+    plain = unicodedata.normalize("NFKC", spelling).lower()
+    return plain.replace("’", "'").replace("\u00ad", "")
+
+
+def is_content(form: str, language: str) -> bool:
+    """Say whether a form is indexed: no stop word, numeral, single letter or negated auxiliary."""
+    stop = stopwords(language)
+    if form in stop or not 1 < len(form) <= LONGEST_WORD or form.endswith("n't"):
+        return False
+    return form[0].isalpha() and not ("-" in form and stop.issuperset(form.split("-")))
+
+
+def lemmatise(spellings: pl.DataFrame, language: str) -> pl.DataFrame:
+    """Add `form`, `lemma` and `listed` to `spelling` and `count`, and drop what is not content.
+
+    `listed` says that the dictionary has the word as a common word, not as a name.
+    """
+    lemmatizer = simplemma.Lemmatizer(cache_max_size=0)
+    found: dict[str, tuple[str, bool]] = {}
+    rows = []
+    for spelling, count in spellings.select("spelling", "count").iter_rows():
+        form = fold(spelling)
+        if not is_content(form, language):
+            continue
+        capital = language in CASED and spelling[0].isupper()
+        asked = form.capitalize() if capital else form
+        if asked not in found:
+            answer = lemmatizer.lemmatize(asked, language)
+            listed = (capital or answer.islower()) and simplemma.is_known(asked, language)
+            lemma = fold(answer)
+            found[asked] = (lemma if is_content(lemma, language) else form, listed)
+        rows.append((spelling, count, form, *found[asked]))
+    names = ("spelling", "count", "form", "lemma", "listed")
+    types = (pl.String, pl.Int64, pl.String, pl.String, pl.Boolean)
+    table = pl.DataFrame(rows, dict(zip(names, types, strict=True)), orient="row")
+    return table if language in CASED else _keep_bases(table)
+
+
+def _keep_bases(table: pl.DataFrame) -> pl.DataFrame:
+    """Leave a form with its own inflections: `meeting` goes with `meetings`, not with `meet`."""
+    form, lemma, count = pl.col("form"), pl.col("lemma"), pl.col("count")
+    inflected = table.filter(form != lemma).group_by(form=lemma).agg(inflected=count.sum())
+    is_base = pl.col("inflected") >= RARE * count.sum().over("form")
+    return (
+        table.join(inflected, on="form", how="left", maintain_order="left")
+        .with_columns(lemma=pl.when(is_base).then(form).otherwise(lemma))
+        .drop("inflected")
+    )
+
+
+def name_words(forms: pl.DataFrame) -> pl.DataFrame:
+    """Return `lemma` and `word`, the name that it is shown under, from `form`, `lemma`, `count`.
+
+    The name is the lemma, unless the corpus hardly has it: then it is the commonest form.
+
+    >>> forms = pl.DataFrame({"form": ["united", "unite"], "lemma": "unite", "count": [900, 9]})
+    >>> name_words(forms).rows()
+    [('unite', 'united')]
+    """
+    form, lemma, count = pl.col("form"), pl.col("lemma"), pl.col("count")
+    lemmas = (
+        forms.group_by("lemma", "form")
+        .agg(count.sum())
+        .sort("count", "form", descending=[True, False])
+        .group_by("lemma")
+        .agg(commonest=form.first(), rare=count.filter(form == lemma).sum() < RARE * count.sum())
+    )
+    commonest = pl.col("commonest")
+    free = commonest.is_unique() & ~commonest.is_in(lemma.implode())
+    return lemmas.select(
+        lemma, word=pl.when(pl.col("rare") & free).then(commonest).otherwise(lemma)
+    )

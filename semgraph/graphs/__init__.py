@@ -1,0 +1,1 @@
+"""Neighbourhoods, clusters, alignment and shares: plain NetworkX, with no model."""

@@ -1,0 +1,110 @@
+"""How much a word changed between periods, and whether chance could account for it."""
+
+import numpy as np
+from scipy.special import gammaincc
+
+from semgraph.senses.sorting import joint_view
+from semgraph.settings import FEWEST_USES
+
+PERMUTATIONS = 2000
+COUNTED = 20  # with fewer permutations than this as extreme as the data, the tail is fitted
+AXES = 16
+SMALLEST_P = 1e-12
+SHARES_WEIGHT = 0.5  # the rest of a score is the shift of the vectors
+
+
+def change_scores(
+    visible: np.ndarray, masked: np.ndarray, senses: np.ndarray, periods: np.ndarray, count: int
+) -> np.ndarray:
+    """Return a score from 0 to 1 for each two of `count` periods, and NaN where one is a gap.
+
+    It averages the Jensen-Shannon distance between the senses' shares with the shift of the mean
+    vectors, which tells apart words with one sense. Each has its bias in small samples taken off,
+    so that rare words do not seem to change more.
+    """
+    member = np.eye(count)[periods].T
+    sizes = member.sum(1)
+    n = sizes.clip(2)
+    shares = member @ np.eye(senses.max() + 2)[senses] / n[:, None]
+    entropy = _entropy(shares)
+    pooled = (shares[:, None] + shares) / 2
+    divergence = _entropy(pooled) - (entropy[:, None] + entropy) / 2
+    bias = ((pooled > 0).sum(-1) - 1) * (1 / n[:, None] + 1 / n) / (8 * np.log(2))
+    shift = np.zeros((count, count))
+    for view in (visible, masked):
+        sums = member @ view
+        means = (sums @ sums.T - np.diag(sizes)) / (np.outer(n, n) - np.diag(n))
+        lengths = np.sqrt(np.diag(means).clip(0.01))
+        shift += (1 - means / np.outer(lengths, lengths)).clip(0, 1) / 2
+    scores = SHARES_WEIGHT * np.sqrt((divergence - bias).clip(0, 1))
+    scores += (1 - SHARES_WEIGHT) * np.sqrt(shift)
+    np.fill_diagonal(scores, 0)
+    enough = sizes >= FEWEST_USES
+    return np.where(np.outer(enough, enough), scores, np.nan)
+
+
+def _entropy(shares: np.ndarray) -> np.ndarray:
+    return np.asarray(-(shares * np.log2(shares.clip(1e-12))).sum(-1))
+
+
+def most_changed(scores: np.ndarray) -> int | None:
+    """Return the period that differs most from the one before it, passing over gaps."""
+    shown = np.flatnonzero(~np.isnan(np.diag(scores)))
+    return int(shown[1:][scores[shown[:-1], shown[1:]].argmax()]) if len(shown) > 1 else None
+
+
+def change_p(
+    visible: np.ndarray, masked: np.ndarray, periods: np.ndarray, units: np.ndarray, seed: int
+) -> float:
+    """Return the chance of periods this unlike if whole units had been dealt to them at random.
+
+    The test reads the uses' vectors and not their senses, which were found with the dates known.
+    Beyond what the permutations can resolve, a gamma tail with their moments gives the value.
+    """
+    shown = np.bincount(periods)[periods] >= FEWEST_USES
+    _, first, unit = np.unique(units[shown], return_index=True, return_inverse=True)
+    period = np.unique(periods[shown][first], return_inverse=True)[1]
+    if len(first) < 3 or period.max() == 0:
+        return 1.0
+    points = joint_view(visible[shown], masked[shown])
+    # A unit counts as the root of its uses: more than one use, and less than so many strangers.
+    weights = np.sqrt(np.bincount(unit))[:, None]
+    sums = np.zeros((len(first), points.shape[1]), np.float32)
+    np.add.at(sums, unit, points)
+    sums = sums / weights
+    sums -= weights * (weights.T @ sums) / (weights.T @ weights)
+    wide = len(sums) <= sums.shape[1]
+    axes = np.linalg.eigh(sums @ sums.T if wide else sums.T @ sums)[1]
+    axes = axes[:, -int(np.clip(len(sums) // 4, 1, AXES)) :]
+    places = (axes if wide else sums @ axes).astype(np.float32)
+    places -= places.mean(0)
+    places /= places.std(0).clip(1e-9)
+
+    rng = np.random.default_rng(seed)
+    deals = np.vstack([period, rng.permuted(np.tile(period, (PERMUTATIONS, 1)), axis=1)])
+    lengths = (places**2).sum(1)
+    statistics = np.zeros(len(deals))
+    for t, size in enumerate(np.bincount(period)):
+        inside = (deals == t).astype(np.float32)
+        # Only products of different units count, so that their sizes alone make no difference.
+        statistics += (((inside @ places) ** 2).sum(1) - inside @ lengths) / size
+    return _tail(statistics[0], statistics[1:], floor=_rarest_deal(np.bincount(period)))
+
+
+def _rarest_deal(sizes: np.ndarray) -> float:
+    """No test can give less than the chance of one particular way to deal the units."""
+    logs = np.concatenate([[0], np.log(np.arange(1, sizes.sum() + 1)).cumsum()])
+    return max(SMALLEST_P, float(np.exp(logs[sizes].sum() - logs[-1])))
+
+
+def _tail(observed: float, null: np.ndarray, floor: float) -> float:
+    beyond = int((null >= observed - 1e-4 * (1 + abs(observed))).sum())
+    counted = (beyond + 1) / (len(null) + 1)
+    if beyond >= COUNTED:
+        return counted
+    standard = (null - null.mean()) / null.std().clip(1e-9)
+    # The skew is raised by two standard errors, which errs towards a heavier tail.
+    skew = max(float((standard**3).mean()), 0.0) + 2 * np.sqrt(6 / len(null))
+    shape, z = 4 / skew**2, (observed - null.mean()) / null.std().clip(1e-9)
+    fitted = float(gammaincc(shape, shape + z * np.sqrt(shape)))
+    return max(fitted, floor, beyond / len(null))

@@ -1,0 +1,169 @@
+"""Sort a word's uses into senses, without being told how many.
+
+Uses are cut into many fine clusters, by the islands of their nearest-neighbour graph, and the
+clusters merge for as long as they are alike. That is done at three grains, and uses that end up
+together in most of them are one sense. docs/method.md gives the reasons and the measurements.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.cluster.hierarchy import fcluster, linkage
+from scipy.linalg import eigh
+
+from semgraph.senses.space import unit
+
+# Each grain is the uses in a fine cluster, and the neighbours that each use links to.
+GRAINS = ((9, 5), (13, 7), (20, 10))
+FINEST = 540  # more uses than this make the fine clusters larger, not more
+MOST_FITTED = 3000  # further uses join the sense of their nearest neighbours
+MASKED_WEIGHT = 1.3  # of the masked view against the visible one, in the graph
+# How far apart two clusters are: these weights on their distance in the visible view, in the
+# masked view and in time, less an allowance for the chance differences of small clusters.
+VISIBLE, MASKED, TIME, CHANCE = 1.5, 1.0, 0.4, 1.3
+APART = 0.72
+USUAL_SAMPLE = 300
+SMALLEST = 5  # uses in a sense
+STRAY = 0.6  # a use fits nowhere if its neighbours are less than this near, against the median
+
+
+@dataclass(frozen=True)
+class Sorting:
+    """For each use: its sense, from 0 for the largest, or -1; and its typicality, 0 to 255."""
+
+    sense: np.ndarray
+    typical: np.ndarray
+
+
+def joint_view(visible: np.ndarray, masked: np.ndarray) -> np.ndarray:
+    """Return both views side by side, each centred on the word and given its weight."""
+
+    def spread(view: np.ndarray) -> np.ndarray:
+        centred = view - view.mean(0)
+        return np.asarray(centred / max(float(np.sqrt(centred.var(0).sum())), 1e-6))
+
+    return np.hstack([spread(visible), MASKED_WEIGHT * spread(masked)])
+
+
+def sort_uses(
+    visible: np.ndarray, masked: np.ndarray, periods: np.ndarray, apart: float = APART
+) -> Sorting:
+    """Return the senses of uses, given their vectors of length 1 in both views.
+
+    A smaller `apart` gives finer senses.
+    """
+    views = np.stack([visible, masked]).astype(np.float32)
+    points = unit(joint_view(*views))
+    fitted = np.unique(np.linspace(0, len(points) - 1, min(len(points), MOST_FITTED)).astype(int))
+    sense = np.zeros(len(points), int)
+    if len(fitted) >= 2 * SMALLEST:
+        cosines = points[fitted] @ points[fitted].T
+        np.fill_diagonal(cosines, -np.inf)
+        nearest = np.argsort(-cosines, axis=1, kind="stable")[:, : len(fitted) // 2]
+        votes = []
+        for size, links in GRAINS:
+            count = max(2, round(min(len(fitted), FINEST) / size))
+            fine = _fine_clusters(nearest[:, :links], count)
+            votes.append(_merge(fine, views[:, fitted], periods[fitted], apart))
+        sense[fitted] = _consensus(np.stack(votes, 1))
+        rest = np.setdiff1d(np.arange(len(points)), fitted)
+        sense[rest] = nearest_sense(points[rest], points[fitted], sense[fitted])
+        sense[_strays(views[0], fitted)] = -1
+    sizes = np.bincount(sense[sense >= 0])
+    order = np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]
+    renumbered = np.full(len(sizes) + 1, -1)
+    renumbered[order] = np.arange(len(order))
+    sense = renumbered[sense]
+    return Sorting(sense, _typicality(views, sense))
+
+
+def nearest_sense(points: np.ndarray, known: np.ndarray, senses: np.ndarray) -> np.ndarray:
+    """Give each point the commonest sense among its seven nearest in `known`."""
+    found = [np.empty(0, int)]
+    for at in range(0, len(points), 1000):
+        nearest = np.argsort(-points[at : at + 1000] @ known.T, axis=1, kind="stable")[:, :7]
+        found.append(np.eye(senses.max() + 2)[senses[nearest] + 1].sum(1).argmax(1) - 1)
+    return np.concatenate(found)
+
+
+def _fine_clusters(nearest: np.ndarray, count: int) -> np.ndarray:
+    """Spectral clustering, with each axis weighted by how well it survives a walk of four steps."""
+    size = len(nearest)
+    links = np.zeros((size, size), np.float32)
+    np.put_along_axis(links, nearest, 1, axis=1)
+    links = links + links.T
+    scale = links.sum(1) ** -0.5
+    values, axes = eigh(
+        links * scale * scale[:, None], subset_by_index=(size - count - 1, size - 1)
+    )
+    places = axes * scale[:, None] * values**4
+    return np.unique(fcluster(linkage(places, "ward"), count, "maxclust"), return_inverse=True)[1]
+
+
+def _merge(fine: np.ndarray, views: np.ndarray, periods: np.ndarray, apart: float) -> np.ndarray:
+    """Join the two nearest clusters until all are further than `apart` from each other."""
+    member = np.eye(fine.max() + 1, dtype=np.float32)[fine].T
+    sums = (member @ views).astype(np.float64)
+    dates = member @ np.eye(periods.max() + 1)[periods]
+    # For each two clusters, the sum of cosines over all pairs of different uses.
+    products = sums @ sums.transpose(0, 2, 1) - np.diag(dates.sum(1))
+    # A large sample makes every nuance look certain, so its size counts for less.
+    worth = min(1.0, USUAL_SAMPLE / len(fine)) ** 0.5
+    cluster = np.arange(len(dates))
+    while len(dates) > 1:
+        distances = _distances(products, dates, worth)
+        np.fill_diagonal(distances, np.inf)
+        kept, gone = sorted(np.unravel_index(distances.argmin(), distances.shape))
+        if distances[kept, gone] > apart:
+            break
+        join = np.delete(np.eye(len(dates)), gone, 1)
+        join[gone, kept] = 1
+        products, dates, cluster = join.T @ products @ join, join.T @ dates, join.argmax(1)[cluster]
+    return np.asarray(cluster[fine])
+
+
+def _distances(products: np.ndarray, dates: np.ndarray, worth: float) -> np.ndarray:
+    sizes = dates.sum(1)
+    means = products / (np.outer(sizes, sizes) - np.diag(sizes)).clip(1)
+    lengths = np.sqrt(np.einsum("vii->vi", means).clip(0.01))
+    visible, masked = 1 - means / (lengths[:, :, None] * lengths[:, None])
+    chance = 1 / sizes[:, None] + 1 / sizes
+    # Chi-square between the clusters' spreads over the periods, less what chance would give.
+    shares = dates / sizes[:, None]
+    both = (dates[:, None] + dates) / (sizes[:, None] + sizes)[..., None]
+    chi = ((shares[:, None] - shares) ** 2 / both.clip(1e-9)).sum(-1)
+    time = np.sqrt((chi - ((both > 0).sum(-1) + 1) * chance).clip(0, 4) / 4)
+    allowance = CHANCE * np.sqrt(chance / worth)
+    return np.asarray(VISIBLE * visible + MASKED * masked + TIME * time - allowance)
+
+
+def _consensus(votes: np.ndarray) -> np.ndarray:
+    sense = fcluster(linkage(votes, "average", "hamming"), 0.5, "distance") - 1
+    sizes = np.bincount(sense)
+    large = np.flatnonzero(sizes >= min(SMALLEST, sizes.max()))
+    for use in np.flatnonzero(~np.isin(sense, large)):
+        agreement = [(votes[sense == other] == votes[use]).mean() for other in large]
+        sense[use] = large[np.argmax(agreement)] if max(agreement) > 0 else -1
+    return np.asarray(sense)
+
+
+def _strays(visible: np.ndarray, fitted: np.ndarray) -> np.ndarray:
+    near = np.concatenate(
+        [
+            np.sort(visible[at : at + 1000] @ visible[fitted].T, axis=1)[:, -SMALLEST:-1].mean(1)
+            for at in range(0, len(visible), 1000)
+        ]
+    )
+    return np.asarray(near < STRAY * np.median(near))
+
+
+def _typicality(views: np.ndarray, sense: np.ndarray) -> np.ndarray:
+    """A typical use is near its own sense's centre, and far from the others'."""
+    points = np.hstack(list(views))
+    count = sense.max() + 1
+    centres = unit(np.eye(count + 1)[sense][:, :count].T @ points)
+    cosines = points @ centres.T / np.sqrt(2)
+    rows = np.arange(len(sense))
+    own = cosines[rows, sense].copy()
+    cosines[rows, sense] = 0
+    return np.asarray((own - cosines.max(1) / 2).clip(0, 1) * 255).astype(np.uint8)

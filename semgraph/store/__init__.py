@@ -1,0 +1,1 @@
+"""A study's files, their version, and the cache of work done on demand."""

@@ -1,0 +1,51 @@
+"""Keep work done on demand across restarts, outside the study, and never as a pickle."""
+
+import os
+import shutil
+import sqlite3
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import diskcache
+from diskcache.core import MODE_BINARY, MODE_RAW
+from platformdirs import user_cache_path
+
+
+class _BytesOnly(diskcache.Disk):
+    """diskcache unpickles any row that is marked as a pickle. This reads such a row as absent."""
+
+    def fetch(self, mode: int, filename: str, value: Any, read: bool) -> Any:
+        if mode not in (MODE_RAW, MODE_BINARY):
+            return None
+        return super().fetch(mode, filename, value, read)
+
+    def get(self, key: Any, raw: bool) -> Any:
+        return super().get(key, raw) if raw else None
+
+
+def cache_folder() -> Path:
+    """Return `SEMGRAPH_CACHE`, or else this user's usual place for caches."""
+    return Path(os.environ.get("SEMGRAPH_CACHE") or user_cache_path("semgraph")) / "words"
+
+
+def _with_cache(action: Callable[[diskcache.Cache], Any]) -> Any:
+    try:
+        with diskcache.Cache(cache_folder(), disk=_BytesOnly) as cache:
+            return action(cache)
+    except sqlite3.DatabaseError:  # everything in it can be computed again
+        shutil.rmtree(cache_folder(), ignore_errors=True)
+        with diskcache.Cache(cache_folder(), disk=_BytesOnly) as cache:
+            return action(cache)
+
+
+def fetch(key: str) -> bytes | None:
+    """Return what was kept under a key, if anything."""
+    if not cache_folder().is_dir():
+        return None
+    value = _with_cache(lambda cache: cache.get(key))
+    return value if isinstance(value, bytes) else None
+
+
+def keep(key: str, value: bytes) -> None:
+    _with_cache(lambda cache: cache.set(key, value))

@@ -1,0 +1,49 @@
+"""Each period's word vectors, as a study keeps them."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from semgraph.store.manifest import intact
+
+
+def write_vectors(folder: Path, period: int, words: np.ndarray, vectors: np.ndarray) -> None:
+    np.save(folder / f"{period}.words.npy", words)
+    np.save(folder / f"{period}.vectors.npy", vectors)
+
+
+@dataclass(frozen=True)
+class WordVectors:
+    """One period's vectors, of length 1, for the word ids in `words`, which ascend."""
+
+    words: np.ndarray
+    vectors: np.ndarray
+
+    @classmethod
+    def read(cls, folder: Path, period: int) -> "WordVectors":
+        with intact(folder / f"{period}.vectors.npy"):
+            words, vectors = (
+                np.load(folder / f"{period}.{part}.npy", allow_pickle=False)
+                for part in ("words", "vectors")
+            )
+        return cls(words.astype(np.int64), vectors.astype(np.float32))
+
+    def rows(self, words: np.ndarray) -> np.ndarray:
+        """Return each word's row, or -1 if it has no vector in this period."""
+        if not len(self.words):
+            return np.full(len(words), -1)
+        rows = np.searchsorted(self.words, words).clip(max=len(self.words) - 1)
+        return np.where(self.words[rows] == words, rows, -1)
+
+    def nearest(self, word: int, count: int) -> tuple[np.ndarray, np.ndarray]:
+        """Return the rows of a word's nearest neighbours, nearest first, and their cosines."""
+        (row,) = self.rows(np.array([word]))
+        count = min(count, len(self.words) - 1)
+        if row < 0 or count < 1:
+            return np.empty(0, np.int64), np.empty(0, np.float32)
+        cosines = self.vectors @ self.vectors[row]
+        cosines[row] = -np.inf
+        best = np.argpartition(-cosines, count - 1)[:count]
+        best = best[np.lexsort((best, -cosines[best]))]
+        return best, cosines[best]

@@ -1,0 +1,160 @@
+"""`Study`, the object that answers questions about a built study. It only delegates."""
+
+import json
+from collections.abc import Sequence
+from functools import lru_cache
+from pathlib import Path
+
+import networkx as nx
+import polars as pl
+
+from semgraph.build.tasks import Task, Tasks
+from semgraph.errors import SemgraphError
+from semgraph.graphs.alignment import OVERLAP, PERSISTENCE
+from semgraph.settings import Layers, check_layers
+from semgraph.store.contents import Contents
+from semgraph.store.entries import Entries
+from semgraph.store.manifest import intact, read_manifest
+from semgraph.words import discovery
+from semgraph.words.assembly import ALIGNS, Word
+from semgraph.words.history import History
+from semgraph.words.selection import Selection, counts_of, forms_of, select
+
+WORDS_KEPT = 64
+
+
+class Study:
+    """A study's folder, opened for reading. It can be shared between threads.
+
+    Wherever a method takes a `word`, `post` covers its inflections, `=media` is one form,
+    `aid -aids` leaves a form out, and `white house` is a phrase. A word that the corpus lacks
+    raises `WordError`. `uses` asks for that many uses a period, where the study has fewer.
+    """
+
+    def __init__(self, path: str | Path) -> None:
+        self.path = Path(path).expanduser()
+        self.manifest = read_manifest(self.path)
+        self.settings = self.manifest.settings
+        self.periods = list(self.manifest.periods)
+        self.targets = list(self.manifest.targets)
+        self.contents = Contents(self.path, self.manifest)
+        self._tasks = Tasks(self.contents)
+        self._select = lru_cache(WORDS_KEPT)(lambda word: select(self.contents.texts, word))
+        self._word = lru_cache(WORDS_KEPT)(self._open_word)
+        self._history = lru_cache(WORDS_KEPT)(Word.history)
+
+    def __repr__(self) -> str:
+        return f"Study({str(self.path)!r})"
+
+    def select(self, word: str) -> Selection:
+        """Return what a typed word covers: its `key` names it exactly, and `name` for display."""
+        return self._select(word)
+
+    def history(
+        self,
+        word: str,
+        method: str | None = None,
+        align: str | None = None,
+        *,
+        layers: Layers | None = None,
+        overlap: int = OVERLAP,
+        persistence: int = PERSISTENCE,
+        uses: int | None = None,
+    ) -> History:
+        """Return a word's graphs, senses, shares and sentences, computing them if need be."""
+        method = method or self.settings.method
+        align = align or ALIGNS.get(method, ("",))[0]
+        layers = tuple((a, b) for a, b in layers or self.settings.layers)
+        check_layers(layers)
+        opened = self._word(self.select(word).key, uses)
+        return self._history(opened, method, align, layers, overlap, persistence)
+
+    def graph(
+        self, word: str, period: str, method: str | None = None, align: str | None = None
+    ) -> nx.Graph | None:
+        """Return a word's graph in one period, or None if it has too few uses there."""
+        if period not in self.periods:
+            raise SemgraphError(
+                f"There is no period {period}. There are {', '.join(self.periods)}."
+            )
+        graph = self.history(word, method, align).periods[self.periods.index(period)].graph
+        return None if graph is None else graph.copy()
+
+    def forms(self, word: str) -> pl.DataFrame:
+        """Return each `form` that a word covers, and its `uses`."""
+        forms = forms_of(self.contents.texts, self.select(word))
+        return forms.with_columns(pl.col("uses").arr.sum())
+
+    def frequency(self, words: Sequence[str]) -> pl.DataFrame:
+        """Return `word`, `period`, `uses` and `per_million` for each word and period."""
+        texts = self.contents.texts
+        return pl.concat(
+            texts.periods.select(
+                word=pl.lit(chosen.key), period="period", uses=counts_of(texts, chosen),
+                per_million=1e6 * pl.Series(counts_of(texts, chosen)) / pl.col("words"),
+            )
+            for chosen in map(self.select, [words] if isinstance(words, str) else words)
+        )  # fmt: skip
+
+    def changes(
+        self,
+        between: tuple[str, str] | None = None,
+        min_uses: int = 0,
+        names: discovery.Names = "include",
+    ) -> pl.DataFrame:
+        """Return the indexed words, most changed first."""
+        return discovery.ranking(self.contents, between, min_uses, names)
+
+    def new_and_vanished(
+        self,
+        between: tuple[str, str] | None = None,
+        min_uses: int = 0,
+        names: discovery.Names = "include",
+    ) -> pl.DataFrame:
+        """Return the words that came into use or went out of it."""
+        return discovery.comings_and_goings(self.contents, between, min_uses, names)
+
+    def indexed(self) -> list[str]:
+        """Return the words that open at once: the target words, and then the vocabulary."""
+        return self.contents.entries.changes()["key"].to_list()
+
+    def sizes(self) -> pl.DataFrame:
+        """Return each `period` with its `documents`, `sentences` and `words`."""
+        return self.contents.texts.periods
+
+    def losses(self) -> pl.DataFrame:
+        """Return each period's held-out masked loss: its `own` model's, `untuned`, and `others`."""
+        with intact(path := self.contents.path("tuned") / "losses.json"):
+            return pl.DataFrame(json.loads(path.read_bytes()), infer_schema_length=None)
+
+    def ready(self, word: str, uses: int | None = None) -> bool:
+        """Say whether `history` can answer without running a model."""
+        chosen = self.select(word)
+        return self._stored(chosen, uses) or bool(self._tasks.kept(chosen, self._quota(uses)))
+
+    def start(self, word: str, uses: int | None = None) -> Task:
+        """Compute a word in the background. The task shows progress, and can be cancelled."""
+        return self._tasks.start(self.select(word), self._quota(uses))
+
+    def warm_up(self) -> None:
+        """Load the models in the background, ahead of a word that will need them."""
+        self._tasks.warm_up()
+
+    def _quota(self, uses: int | None) -> int | None:
+        if uses is not None and uses < 1:
+            raise SemgraphError("The number of uses must be 1 or more.")
+        usual = self.settings.quotas.on_demand
+        return usual and max(usual, uses or 0)
+
+    def _stored(self, chosen: Selection, uses: int | None) -> bool:
+        quotas = self.settings.quotas
+        quota = quotas.target if chosen.key in self.targets else quotas.indexed
+        enough = quota is None or (uses or 0) <= quota
+        return enough and self.contents.entries.has_senses(chosen.key)
+
+    def _open_word(self, key: str, uses: int | None) -> Word:
+        chosen, entries = self.select(key), self.contents.entries
+        if not self._stored(chosen, uses):
+            part = self._tasks.kept(chosen, self._quota(uses)) or self.start(key, uses).wait()
+            entries = Entries([part, *entries.parts])
+        return Word(self.contents, entries, chosen)

@@ -1,0 +1,1 @@
+"""A word's history, put together from what a study holds. Nothing here needs torch."""

@@ -1,0 +1,294 @@
+"""Put a word's history together, by either method and under any alignment."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import networkx as nx
+import numpy as np
+import polars as pl
+
+from semgraph.errors import SemgraphError
+from semgraph.graphs.alignment import (
+    RESIDUAL,
+    Alignment,
+    Link,
+    align_to_history,
+    align_to_previous,
+    fold_residual,
+    unaligned,
+)
+from semgraph.graphs.components import peripheral_clusters
+from semgraph.graphs.shares import sense_shares
+from semgraph.senses.intervals import share_interval
+from semgraph.senses.substitutes import telling
+from semgraph.settings import FEWEST_USES, Layers
+from semgraph.store.contents import Contents
+from semgraph.store.entries import Entries
+from semgraph.words.context import context_words
+from semgraph.words.history import Change, Cluster, History, Period, Sense, Share, Use
+from semgraph.words.labels import LABEL_WORDS, RESIDUAL_LABELS, SENSE_WORDS, sense_id
+from semgraph.words.picks import Neighbours
+from semgraph.words.selection import Selection, counts_of, forms_of, uses_of
+
+ALIGNS = {"usage": ("pooled", "previous", "history"), "components": ("history", "previous")}
+UNALIGNED = "unaligned"
+EXAMPLES = 3
+CLUSTER_WORDS = 6  # the substitutes by which a cluster of uses is aligned
+
+
+@dataclass(frozen=True)
+class Grouping:
+    """One period before alignment: its graph, its clusters, and each use's cluster, or -1."""
+
+    graph: nx.Graph | None
+    words: list[tuple[str, ...]]
+    members: np.ndarray
+
+
+class Word:
+    """One word's entries, and what has been worked out from them so far."""
+
+    def __init__(self, contents: Contents, entries: Entries, chosen: Selection) -> None:
+        self.texts, self.chosen, self.periods = contents.texts, chosen, contents.periods
+        self.uses, self.change = entries.senses(chosen.key, len(self.periods))
+        self.substitutes = self.uses["substitutes"].to_numpy()
+        self.period = self.uses["period"].to_numpy()
+        self.neighbours = [Neighbours(contents, entries, t) for t in range(len(self.periods))]
+        self._groupings: dict[tuple[str, Layers], list[Grouping]] = {}
+
+    @cached_property
+    def sentences(self) -> pl.DataFrame:
+        places = self.uses.select("period", "sentence", "start", "end", "typical")
+        return places.hstack(self.texts.sentences(self.uses["sentence"]))
+
+    @cached_property
+    def classified_until(self) -> float:
+        """The first sentence with a use that was not sampled."""
+        every = uses_of(self.texts, [self.chosen]).filter(~pl.col("repeat"))
+        left = every.join(self.uses, on=["sentence", "start"], how="anti")["sentence"]
+        return float(left.to_numpy().min()) if len(left) else float("inf")
+
+    def history(
+        self, method: str, align: str, layers: Layers, overlap: int, persistence: int
+    ) -> History:
+        """Return the word's graphs, senses and shares. `persistence` applies to components only."""
+        if method not in ALIGNS:
+            raise SemgraphError(f"The method must be usage or components, not {method!r}.")
+        if align not in (*ALIGNS[method], UNALIGNED):
+            raise SemgraphError(
+                f"The {method} method aligns by {' or '.join(ALIGNS[method])}, not by {align!r}."
+            )
+        column = (
+            "components" if method == "components" else "sense" if align == "pooled" else "local"
+        )
+        if (column, layers) not in self._groupings:
+            self._groupings[column, layers] = list(self._group(column, layers))
+        groupings = self._groupings[column, layers]
+        alignment = _align(groupings, align, overlap)
+        if method == "components" and align != UNALIGNED:
+            alignment = fold_residual(alignment, persistence)
+
+        # Under `pooled` a use has its sense even in a gap; otherwise it has none there.
+        outside = RESIDUAL if method == "usage" else None
+        of_uses = [
+            senses[cluster] if cluster >= 0 else outside
+            for grouping, senses in zip(groupings, alignment.senses, strict=True)
+            for cluster in grouping.members.tolist()
+        ]
+        typical = self.uses["typical"] if method == "usage" else self._votes_inside(groupings)
+        uses = self.sentences.with_columns(pl.Series("sense", of_uses, pl.String), typical=typical)
+        ranked = uses.sort("typical", "sentence", "start", descending=[True, False, False])
+        periods = [
+            self._period(t, method, grouping, senses, ranked.filter(pl.col("period") == t))
+            for t, (grouping, senses) in enumerate(zip(groupings, alignment.senses, strict=True))
+        ]
+        senses = self._senses(method, uses, periods)
+        forms = forms_of(self.texts, self.chosen).with_columns(pl.col("uses").arr.sum())
+        return History(
+            word=self.chosen.name,
+            key=self.chosen.key,
+            forms=dict(forms.iter_rows()),
+            method=method,
+            align=align,
+            senses=senses,
+            periods=tuple(_with_every_sense(period, senses, ranked, t) for t, period in enumerate(periods)),
+            links=tuple(alignment.links),
+            change=self._change() if method == "usage" else None,
+            uses=ranked.select(
+                pl.Series("period", self.periods).gather(ranked["period"]),
+                "sense", "text", "start", "end", "date", "source", "document", "sentence",
+            ),
+        )  # fmt: skip
+
+    def _group(self, column: str, layers: Layers) -> Iterator[Grouping]:
+        name = self.chosen.name
+        for t, neighbours in enumerate(self.neighbours):
+            substitutes = self.substitutes[self.period == t]
+            members = np.full(len(substitutes), -1)
+            if column != "components":
+                members = self.uses[column].to_numpy()[self.period == t]
+            graph = None
+            if len(substitutes) >= FEWEST_USES:
+                by_use = () if column == "components" else (members, substitutes)
+                graph = neighbours.graph(self.chosen, layers, *by_use)
+                neighbours.add_similarity(graph, self.chosen)
+            if column == "components" and graph is not None:
+                order = {word: place for place, word in enumerate(graph)}
+                islands = peripheral_clusters(graph, name)
+                words = [tuple(sorted(island, key=order.__getitem__)) for island in islands]
+                of_word = {word: c for c, island in enumerate(islands) for word in island}
+                nx.set_node_attributes(graph, of_word, "cluster")
+                members = self._by_substitute(of_word, substitutes)
+            else:
+                words = [
+                    self._names(telling(substitutes, members == c, CLUSTER_WORDS))
+                    for c in range(members.max(initial=-1) + 1)
+                ]
+            yield Grouping(graph, words, members)
+
+    def _by_substitute(self, cluster_of: dict[str, int], substitutes: np.ndarray) -> np.ndarray:
+        """A use illustrates the component that holds its best-ranked substitute."""
+        by_id = {self.texts.ids[word]: cluster for word, cluster in cluster_of.items()}
+        rows = substitutes.tolist()
+        return np.array([next((by_id[w] for w in row if w in by_id), -1) for row in rows], int)
+
+    def _votes_inside(self, groupings: Sequence[Grouping]) -> pl.Series:
+        """How many of each use's substitutes its component holds."""
+        members = np.concatenate([grouping.members for grouping in groupings])
+        inside = np.zeros(len(members), np.int64)
+        for t, grouping in enumerate(groupings):
+            for cluster, words in enumerate(grouping.words):
+                rows = (self.period == t) & (members == cluster)
+                ids = [self.texts.ids[word] for word in words]
+                inside[rows] = np.isin(self.substitutes[rows], ids).sum(1)
+        return pl.Series(inside)
+
+    def _names(self, words: Sequence[int]) -> tuple[str, ...]:
+        return tuple(self.texts.names[word] for word in words)
+
+    @cached_property
+    def counts(self) -> list[int]:
+        return list(counts_of(self.texts, self.chosen).tolist())
+
+    def _period(
+        self, t: int, method: str, grouping: Grouping, senses: list[str], uses: pl.DataFrame
+    ) -> Period:
+        per_million = round(1e6 * self.counts[t] / max(1, self.texts.periods["words"][t]), 2)
+        period = Period(self.periods[t], self.counts[t], len(uses), per_million)
+        if grouping.graph is None:
+            return period
+        graph = grouping.graph.copy()
+        for _, node in graph.nodes(data=True):
+            cluster = node.pop("cluster")
+            node["sense"] = (
+                (RESIDUAL if node["layer"] else None) if cluster is None else senses[cluster]
+            )
+        if method == "components":
+            sizes = [len(words) for words in grouping.words]
+            of_nodes = sense_shares(list(map(frozenset, grouping.words)), senses)
+            shares = [Share(sense, share, None, None, ()) for sense, share in of_nodes.items()]
+        else:
+            sizes = [int((grouping.members == c).sum()) for c in range(len(senses))]
+            of_uses, units = uses["sense"].to_numpy(), uses["unit"].to_numpy()
+            shares = [
+                Share(sense, *share_interval(of_uses == sense, units), ())
+                for sense in dict.fromkeys(of_uses)
+            ]
+        clusters = tuple(map(Cluster, senses, grouping.words, sizes))
+        return replace(period, graph=graph, clusters=clusters, shares=tuple(shares))
+
+    def _senses(
+        self, method: str, uses: pl.DataFrame, periods: Sequence[Period]
+    ) -> tuple[Sense, ...]:
+        found = {share.sense for period in periods for share in period.shares}
+        if method == "usage":
+            found |= set(uses["sense"])
+        own = [] if self.chosen.word is None else [self.chosen.word]
+        own += [self.texts.ids[part] for part in self.chosen.name.split() if part in self.texts.ids]
+        context = context_words(self.texts, uses, own)
+        of_uses = uses["sense"].to_numpy()
+        senses = []
+        for sense in sorted(found, key=lambda s: (s == RESIDUAL, len(s), s)):
+            inside = of_uses == sense
+            if method == "usage":
+                words = self._names(telling(self.substitutes, inside, SENSE_WORDS))
+            else:
+                words = _lasting_words(periods, sense)
+            label = RESIDUAL_LABELS[method] if sense == RESIDUAL else ", ".join(words[:LABEL_WORDS])
+            first = uses.filter(inside).sort("sentence", "start").head(1)
+            earliest = next(_as_uses(first), None)
+            of_all = (
+                method == "usage"
+                and bool(earliest)
+                and first["sentence"][0] < self.classified_until
+            )
+            senses.append(
+                Sense(
+                    sense,
+                    label or self.chosen.name,
+                    words,
+                    tuple(context.get(sense, ())),
+                    earliest,
+                    of_all,
+                )
+            )
+        return tuple(senses)
+
+    def _change(self) -> Change:
+        return Change(*(self.change[name] for name in ("score", "p", "period", "summary")))
+
+
+def _align(groupings: Sequence[Grouping], align: str, overlap: int) -> Alignment:
+    if align == "pooled":
+        links, last = [], dict[int, int]()
+        for t, grouping in enumerate(groupings):
+            for cluster, words in enumerate(grouping.words):
+                if words and grouping.graph is not None:
+                    if (then := last.get(cluster)) is not None:
+                        shared = len(set(words) & set(groupings[then].words[cluster]))
+                        links.append(Link((then, cluster), (t, cluster), shared))
+                    last[cluster] = t
+        return Alignment([list(map(sense_id, range(len(g.words)))) for g in groupings], links)
+    clusters = [list(map(frozenset, grouping.words)) for grouping in groupings]
+    if align == UNALIGNED:
+        return unaligned(clusters)
+    return (align_to_previous if align == "previous" else align_to_history)(clusters, overlap)
+
+
+def _lasting_words(periods: Sequence[Period], sense: str) -> tuple[str, ...]:
+    """The words of a sense's components, with those that stay, and stay near the target, first."""
+    weights: Counter[str] = Counter()
+    for period in periods:
+        for word, node in () if period.graph is None else period.graph.nodes(data=True):
+            if node["sense"] == sense:
+                weights[word] += 3 if node["layer"] == 1 else 1
+    return tuple(word for word, _ in weights.most_common(SENSE_WORDS))
+
+
+def _with_every_sense(
+    period: Period, senses: Sequence[Sense], ranked: pl.DataFrame, t: int
+) -> Period:
+    """Give a period a share for each sense, zero where it is absent, and their examples."""
+    if not period.shares:
+        return period
+    known = {share.sense: share for share in period.shares}
+    none: tuple[float | None, float | None] = (None, None)
+    if period.shares[0].low is not None:
+        none = share_interval(np.zeros(period.sampled))[1:]
+    best = ranked.filter(pl.col("period") == t).unique(
+        "sentence", keep="first", maintain_order=True
+    )
+    examples: dict[str, list[Use]] = {sense.id: [] for sense in senses}
+    best = best.drop_nulls("sense").filter(pl.int_range(pl.len()).over("sense") < EXAMPLES)
+    for sense, use in zip(best["sense"], _as_uses(best), strict=True):
+        examples[sense].append(use)
+    shares = (known.get(sense.id, Share(sense.id, 0.0, *none, ())) for sense in senses)
+    return replace(
+        period, shares=tuple(replace(s, examples=tuple(examples[s.sense])) for s in shares)
+    )
+
+
+def _as_uses(table: pl.DataFrame) -> Iterator[Use]:
+    return (Use(*row) for row in table.select("text", "start", "end", "date", "source").iter_rows())

@@ -1,0 +1,156 @@
+"""A word's history: the plain values that commands, pages and charts show."""
+
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import networkx as nx
+import polars as pl
+
+from semgraph.graphs.alignment import RESIDUAL, Link
+
+
+@dataclass(frozen=True)
+class Use:
+    """One occurrence: `text[start:end]` is the word as it was written."""
+
+    text: str
+    start: int
+    end: int
+    date: str | None
+    source: str
+
+
+@dataclass(frozen=True)
+class Sense:
+    """`earliest_of_all` says that every use before `earliest` was classified too."""
+
+    id: str
+    label: str
+    substitutes: tuple[str, ...]
+    context: tuple[str, ...]
+    earliest: Use | None
+    earliest_of_all: bool
+
+
+@dataclass(frozen=True)
+class Share:
+    """A sense's part of a period. Only shares of uses have an interval."""
+
+    sense: str
+    share: float
+    low: float | None
+    high: float | None
+    examples: tuple[Use, ...]
+
+
+@dataclass(frozen=True)
+class Cluster:
+    """A group found within one period. `size` counts its nodes or its uses."""
+
+    sense: str
+    words: tuple[str, ...]
+    size: int
+
+
+@dataclass(frozen=True)
+class Period:
+    """A period with too few uses is a gap: it has no graph, no clusters and no shares.
+
+    The graph's nodes carry `layer` and `sense`, and its edges `kind` and `similarity`.
+    """
+
+    period: str
+    uses: int
+    sampled: int
+    per_million: float
+    graph: nx.Graph | None = None
+    clusters: tuple[Cluster, ...] = ()
+    shares: tuple[Share, ...] = ()
+
+
+@dataclass(frozen=True)
+class Change:
+    """`period` is the one that differs most from the period before it."""
+
+    score: float
+    p: float
+    period: str | None
+    summary: str
+
+
+@dataclass(frozen=True)
+class History:
+    """`uses` has the sampled uses with their `sense`, the most typical first."""
+
+    word: str
+    key: str
+    forms: dict[str, int]
+    method: str
+    align: str
+    senses: tuple[Sense, ...]
+    periods: tuple[Period, ...]
+    links: tuple[Link, ...]
+    change: Change | None
+    uses: pl.DataFrame
+
+    @property
+    def sense_count(self) -> int:
+        return sum(sense.id != RESIDUAL for sense in self.senses)
+
+    @property
+    def residual(self) -> float:
+        """The residual's share, as a mean over the periods that are not gaps."""
+        shown = [period for period in self.periods if period.shares]
+        total = sum(s.share for period in shown for s in period.shares if s.sense == RESIDUAL)
+        return total / max(1, len(shown))
+
+    def shares(self) -> pl.DataFrame:
+        """Return `period`, `sense`, `label`, `share`, `low`, `high`, `sampled` and `uses`."""
+        labels = {sense.id: sense.label for sense in self.senses}
+        rows = [
+            (p.period, s.sense, labels[s.sense], s.share, s.low, s.high, p.sampled, p.uses)
+            for p in self.periods
+            for s in p.shares
+        ]
+        names = ("period", "sense", "label", "share", "low", "high", "sampled", "uses")
+        types = (*[pl.String] * 3, *[pl.Float64] * 3, *[pl.Int64] * 2)
+        return pl.DataFrame(rows, dict(zip(names, types, strict=True)), orient="row")
+
+    def to_json(self) -> dict[str, Any]:
+        """Return what `semgraph show --json` prints."""
+        return {
+            "word": self.word,
+            "key": self.key,
+            "forms": self.forms,
+            "method": self.method,
+            "align": self.align,
+            **({"change": asdict(self.change)} if self.change else {}),
+            "senses": [asdict(sense) for sense in self.senses],
+            "periods": [period_json(period) for period in self.periods],
+        }
+
+
+def period_json(period: Period) -> dict[str, Any]:
+    graph = nx.Graph() if period.graph is None else period.graph
+    return {
+        "period": period.period,
+        "uses": period.uses,
+        "sampled": period.sampled,
+        "per_million": period.per_million,
+        "too_few": period.graph is None,
+        "nodes": [
+            {"word": word, "layer": node["layer"], "sense": node["sense"]}
+            for word, node in graph.nodes(data=True)
+        ],
+        "edges": [{"source": a, "target": b, **edge} for a, b, edge in graph.edges(data=True)],
+        "shares": [
+            {
+                "sense": share.sense,
+                "share": share.share,
+                **({} if share.low is None else {"low": share.low, "high": share.high}),
+                "examples": [use.text for use in share.examples],
+                "sources": [{"date": use.date, "source": use.source} for use in share.examples],
+            }
+            for share in period.shares
+        ],
+    }

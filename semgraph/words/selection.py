@@ -1,0 +1,148 @@
+"""From what was typed to the uses that it covers."""
+
+import difflib
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+import polars as pl
+
+from semgraph.corpus.lexicon import is_content
+from semgraph.corpus.query import Query
+from semgraph.errors import WordError
+from semgraph.store.texts import Texts
+
+USE_COLUMNS = ("key", "word", "citation", "period", "sentence", "start", "end", "repeat")
+
+
+@dataclass(frozen=True)
+class Selection:
+    """A word, some of its forms, or a phrase.
+
+    `key` selects it again when typed, and `name` is what it is called on screen. `word` is its id
+    in the lexicon, which a phrase may lack. `forms` are the ids of the forms covered, or None for
+    all. `found` holds the uses of a phrase that the index does not list.
+    """
+
+    key: str
+    name: str
+    word: int | None
+    forms: tuple[int, ...] | None = None
+    found: pl.DataFrame | None = field(default=None, compare=False)
+
+
+def whole_word(texts: Texts, word: int) -> Selection:
+    return Selection(texts.names[word], texts.names[word], word)
+
+
+def select(texts: Texts, typed: str) -> Selection:
+    """Return what `typed` covers. An inflected form, such as `aids`, covers only itself.
+
+    Raises `WordError`, with near spellings, if the corpus does not have it.
+    """
+    query = Query.parse(typed)
+    spelt = texts.forms.filter(pl.col("form") == query.text)
+    word = texts.ids.get(query.text)
+    if word is None and not query.exact:
+        word = next(iter((texts.words["lemma"] == query.text).arg_true()), None)
+    if (word is None or query.exact) and len(spelt):
+        word = spelt.sort(pl.col("uses").arr.sum())["word"][-1]
+        if (texts.forms["word"] == word).sum() == len(spelt) == 1:
+            return whole_word(texts, word)
+        return Selection(f"={query.text}", query.text, word, tuple(spelt["id"]))
+    if word is None or query.exact:
+        return _phrase(texts, query)
+    if not query.excluded:
+        return whole_word(texts, word)
+    forms, name = texts.forms.filter(pl.col("word") == word), texts.names[word]
+    kept = forms.filter(~pl.col("form").is_in(query.excluded))
+    if set(query.excluded) - set(forms["form"]) or kept.is_empty():
+        raise WordError(
+            f"The forms of {name!r} are {', '.join(forms['form'])}. "
+            "Exclude only forms from that list, and keep at least one."
+        )
+    return Selection(str(Query(name, False, query.excluded)), name, word, tuple(kept["id"]))
+
+
+def _phrase(texts: Texts, query: Query) -> Selection:
+    """Search the sentences of the phrase's rarest word."""
+    parts = query.text.split()
+    content = [part for part in parts if is_content(part, texts.language)]
+    if not content:
+        raise WordError(f"{query.text!r} is not indexed: stop words and numerals are left out.")
+    if len(parts) == 1:
+        raise _unknown(texts, query.text)
+    words = {part: select(texts, "=" * query.exact + part) for part in content}
+    spellings = {part: forms_of(texts, word)["form"] for part, word in words.items()}
+    choices = ("|".join(map(re.escape, spellings.get(part, [part]))) for part in parts)
+    pattern = " ".join(f"(?:{choice})" for choice in choices).replace("'", "['’]")
+    search = re.compile(rf"(?<![\w-]){pattern}(?![\w-])", re.IGNORECASE)
+    rarest = min(words.values(), key=lambda word: counts_of(texts, word).sum())
+    near = uses_of(texts, [rarest]).unique("sentence").sort("sentence")
+    rows = [
+        (row, *match.span())
+        for row, text in enumerate(texts.sentences(near["sentence"])["text"])
+        for match in search.finditer(text)
+        if " ".join(match.group().lower().split()) not in query.excluded
+    ]
+    if not rows:
+        raise WordError(f"The phrase {query.text!r} is not in this corpus.")
+    places, starts, ends = zip(*rows, strict=True)
+    found = near[list(places)].with_columns(
+        pl.Series("start", starts, pl.UInt16),
+        pl.Series("end", ends, pl.UInt16),
+        key=pl.lit(str(query)),
+        citation=pl.lit(query.text),
+    )
+    return Selection(str(query), query.text, None, found=found)
+
+
+def _unknown(texts: Texts, text: str) -> WordError:
+    alike = pl.col("word").str.len_chars().cast(pl.Int64).is_between(len(text) - 2, len(text) + 2)
+    known = texts.words.filter(alike).top_k(20_000, by=pl.col("uses").arr.sum())["word"]
+    near = tuple(difflib.get_close_matches(text, known.to_list(), 5, 0.7))
+    hint = f" Near spellings: {', '.join(near)}." if near else ""
+    return WordError(f"{text!r} is not in this corpus.{hint}", near)
+
+
+def uses_of(
+    texts: Texts, selections: Sequence[Selection], period: int | None = None
+) -> pl.DataFrame:
+    """Return the uses of several selections, with each one's `key` and `citation` form."""
+    covered = []
+    for chosen in selections:
+        if chosen.found is None and chosen.word is not None:
+            capital = texts.words["capital"][chosen.word]
+            citation = chosen.name.title() if capital else chosen.name
+            covered.append((chosen.key, chosen.word, citation, chosen.forms))
+    schema = {"key": str, "word": pl.UInt32, "citation": str, "forms": pl.List(pl.UInt32)}
+    wanted = pl.DataFrame(covered, schema, orient="row")  # type: ignore[arg-type]
+    forms = pl.col("forms")
+    listed = (
+        texts.uses(wanted["word"].to_list(), period)
+        .join(wanted, on="word", maintain_order="left")
+        .filter(forms.is_null() | forms.list.contains(pl.col("form")))
+    )
+    found = [chosen.found for chosen in selections if chosen.found is not None]
+    uses = pl.concat([table.select(USE_COLUMNS) for table in [listed, *found]])
+    return uses if period is None else uses.filter(pl.col("period") == period)
+
+
+def forms_of(texts: Texts, chosen: Selection) -> pl.DataFrame:
+    """Return each `form` covered and its `uses` by period, commonest first."""
+    if chosen.forms is not None:
+        forms = texts.forms[list(chosen.forms)]
+    elif chosen.found is None:
+        forms = texts.forms.filter(pl.col("word") == chosen.word)
+    else:
+        counts = np.bincount(chosen.found["period"], minlength=len(texts.periods))
+        forms = pl.DataFrame({"form": [chosen.name], "uses": counts[None].astype(np.uint32)})
+    return forms.select("form", "uses").sort(pl.col("uses").arr.sum(), "form", descending=True)
+
+
+def counts_of(texts: Texts, chosen: Selection) -> np.ndarray:
+    """Return the number of uses in each period."""
+    if chosen.forms is None and chosen.word is not None:
+        return texts.words["uses"][chosen.word].to_numpy().astype(np.int64)
+    return forms_of(texts, chosen)["uses"].to_numpy().sum(0, dtype=np.int64)

@@ -1,0 +1,49 @@
+"""A small real study: real addresses, a real model, and the whole job."""
+
+import hashlib
+import os
+from pathlib import Path
+
+import pytest
+from filelock import FileLock
+
+import semgraph
+from precompute.demo import addresses
+from semgraph.settings import Quotas, Tuning
+
+BUILDING = ("corpus", "models", "graphs", "senses", "store", "words", "build")
+SMALL = {
+    "preset": "quick",
+    "words": ["power", "post"],
+    "periods": "80y",
+    "vocabulary": 4,
+    "tuning": Tuning(layers=1, tokens=5000),
+    "quotas": Quotas(target=30, on_demand=12, indexed=10, neighbour=6, leaf=2, calibration=30),
+}
+
+
+def small_corpus():
+    return addresses().gather_every(9)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _own_cache(tmp_path_factory):
+    os.environ["SEMGRAPH_CACHE"] = str(tmp_path_factory.mktemp("cache"))
+
+
+@pytest.fixture(scope="session")
+def study_path(request):
+    """Built once for each state of the code that builds it. Tests must not change it."""
+    package = Path(semgraph.__file__).parent
+    sources = [p for p in sorted(package.rglob("*.py")) if p.parent.name in BUILDING]
+    digest = hashlib.sha256(b"".join(path.read_bytes() for path in [*sources, Path(__file__)]))
+    folder = request.config.cache.mkdir("studies")
+    with FileLock(folder / "lock"):
+        path = folder / digest.hexdigest()[:12]
+        semgraph.build(small_corpus(), path, quiet=True, **SMALL)
+    return path
+
+
+@pytest.fixture(scope="session")
+def study(study_path):
+    return semgraph.open(study_path)

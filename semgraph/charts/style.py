@@ -1,0 +1,69 @@
+"""The colours and the layout that all charts share. Each colour reads on white and on black."""
+
+from html import escape
+from typing import Any
+
+import plotly.graph_objects as go
+
+from semgraph.graphs.alignment import RESIDUAL
+
+# Okabe and Ito's colour-blind-safe set, continued from Paul Tol's. Dark blue is the residual's.
+PALETTE = (
+    "#e69f00", "#3fa7e0", "#009e73", "#cc79a7", "#d55e00", "#8f7ee7",
+    "#b3b02c", "#a6761d", "#66c2b5", "#aa4499", "#ee8f8f", "#5f8f3a",
+)  # fmt: skip
+RESIDUAL_COLOUR = "#2f4699"
+GREY = "#8a93a0"
+GRID = "rgba(138, 147, 160, 0.22)"
+GAP = "rgba(138, 147, 160, 0.13)"
+FONT = '"Source Sans", "Source Sans Pro", "Helvetica Neue", Arial, sans-serif'
+
+
+def colour(number: int) -> str:
+    """Return the colour of a chart's first, second, ... series, counting from 0."""
+    return PALETTE[number % len(PALETTE)]
+
+
+def sense_colour(sense: str | None) -> str:
+    """Return a sense's colour, which depends on its id alone. The target has no sense.
+
+    >>> sense_colour("s1") == colour(0), sense_colour("residual") == RESIDUAL_COLOUR
+    (True, True)
+    """
+    if sense is None:
+        return GREY
+    return RESIDUAL_COLOUR if sense == RESIDUAL else colour(int(sense[1:]) - 1)
+
+
+def translucent(hex_colour: str, opacity: float) -> str:
+    """Return a `#rrggbb` colour with an opacity from 0 to 1."""
+    red, green, blue = bytes.fromhex(hex_colour[1:])
+    return f"rgba({red}, {green}, {blue}, {opacity})"
+
+
+def plain(text: str) -> str:
+    """Keep text from the corpus as text in a plotly label, which reads some HTML and templates.
+
+    >>> plain("<b>%{x}")
+    '&lt;b&gt;&#37;{x}'
+    """
+    return escape(text, quote=False).replace("%{", "&#37;{")
+
+
+def new_figure(height: int = 340, **layout: Any) -> go.Figure:
+    """Return an empty figure in the shared layout, with `layout` on top."""
+    axis = {"gridcolor": GRID, "linecolor": GREY, "automargin": True, "zeroline": False}
+    figure = go.Figure(
+        layout={
+            "template": "none",
+            "height": height,
+            "font": {"family": FONT, "size": 14},
+            "colorway": PALETTE,
+            "margin": {"l": 10, "r": 10, "t": 30, "b": 10},
+            "legend": {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom"},
+            "hoverlabel": {"namelength": -1},
+            "xaxis": axis | {"showgrid": False, "showline": True},
+            "yaxis": axis,
+        }
+    )
+    return figure.update_layout(layout) if layout else figure

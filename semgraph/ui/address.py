@@ -1,0 +1,65 @@
+"""What is being shown (the word, period and settings), kept in the URL and across pages."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import streamlit as st
+
+NAMES = (
+    "word", "uses", "period", "method", "align", "layers", "colour", "overlap", "persistence",
+    "compare", "others", "since", "until", "least", "names", "list",
+)  # fmt: skip
+
+
+def carried() -> dict[str, str]:
+    """Return the choices so far. Streamlit empties the URL on the way to another page."""
+    return dict(st.session_state.get("address", {}))
+
+
+def restore() -> None:
+    """Take the choices from the URL, or put them back there if it has none."""
+    given = {name: st.query_params[name] for name in NAMES if name in st.query_params}
+    st.session_state["address"] = given or carried()
+    if not given and carried():
+        st.query_params.update(carried())
+
+
+def recall(name: str, default: str = "") -> str:
+    return carried().get(name, default)
+
+
+def recall_option(name: str, options: Sequence[str], default: str | None = None) -> str:
+    """Return a choice, or the default (else the first option) if it is not one of the options."""
+    return recall(name) if recall(name) in options else default or options[0]
+
+
+def recall_number(name: str, default: int, least: int, most: int) -> int:
+    text = recall(name)
+    return min(most, max(least, int(text))) if text.isdecimal() and len(text) < 10 else default
+
+
+def remember(**choices: object) -> None:
+    """Record choices. None forgets one."""
+    merged = carried() | choices
+    kept = {name: str(value) for name, value in merged.items() if value not in (None, "")}
+    if kept != carried():
+        st.session_state["address"] = kept
+        st.query_params.from_dict(kept)
+
+
+def bound(name: str, value: Any, record: Callable[[Any], None] | None = None) -> dict[str, Any]:
+    """Return the arguments that make a widget show `value`, and record a change under `name`.
+
+    Streamlit's own binding forbids setting the URL from anywhere but the widget, and here a
+    click on a node or on a row sets it too.
+    """
+    key = f"{name}-widget"
+    st.session_state[key] = value
+
+    def changed() -> None:
+        if record:
+            record(st.session_state[key])
+        else:
+            remember(**{name: st.session_state[key]})
+
+    return {"key": key, "on_change": changed}

@@ -1,0 +1,43 @@
+"""Start the dashboard's server."""
+
+import errno
+import os
+import socket
+from pathlib import Path
+
+from semgraph import api
+from semgraph.errors import SemgraphError
+
+
+def launch(study_path: Path, address: str, port: int, browser: bool) -> None:
+    """Serve a study until interrupted. Raises `SemgraphError` if the port cannot be had."""
+    _check_port(address, port)
+    from streamlit.web import cli
+
+    os.environ["SEMGRAPH_STUDY"] = str(study_path.resolve())
+    # These also override whatever Streamlit settings the user has for other apps.
+    options = {
+        "server.address": address,
+        "server.port": port,
+        "server.headless": not browser,
+        "server.showEmailPrompt": False,
+        "browser.gatherUsageStats": False,
+    }
+    flags = [f"--{name}={value}" for name, value in options.items()]
+    cli.main(["run", str(api.bundled("app.py")), *flags], "streamlit", standalone_mode=False)
+
+
+def _check_port(address: str, port: int) -> None:
+    family = socket.AF_INET6 if ":" in address else socket.AF_INET
+    try:
+        socket.create_server((address, port), family=family).close()
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            raise SemgraphError(
+                f"Port {port} is in use, perhaps by a dashboard that is already open at "
+                f"http://127.0.0.1:{port}. Close that, or choose another port with --port."
+            ) from None
+        raise SemgraphError(
+            f"The dashboard cannot listen on {address}, port {port}: {error.strerror}. "
+            "Choose another --address or --port."
+        ) from None

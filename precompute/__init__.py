@@ -1,1 +1,1 @@
-"""`python -m precompute` runs the offline job, and `python -m precompute.demo` rebuilds the demo."""
+"""`python -m precompute` runs the offline job. `python -m precompute.demo` rebuilds the demo."""

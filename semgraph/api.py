@@ -59,7 +59,7 @@ def split_words(words: Sequence[str] | str | None) -> tuple[str, ...] | None:
 def run_build(
     corpus: Any, out: Path, settings: Settings, progress: Progress
 ) -> dict[str, dict[str, float]]:
-    """Build, and return each stage's figures. Faults that are quick to find are looked for first."""
+    """Build, and return each stage's figures. The quick checks of input come first."""
     from semgraph.corpus.documents import read_documents
     from semgraph.corpus.stopwords import stopwords
     from semgraph.store.writing import check_out

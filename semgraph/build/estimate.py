@@ -20,9 +20,9 @@ PASSES = 2.7  # of the model's depth for each use: the tuned, the untuned and th
 
 
 def estimate(texts: Texts, models: Models, settings: Settings, targets: int) -> str:
-    """Return a sentence on the time that a build which tunes on all text and reads all uses takes."""
+    """Say how long a build takes that tunes on all the text and reads every use."""
     sentences, _ = tuning_sentences(texts, models.masked, 0, TRIAL)
-    tokens = TOKENS_PER_WORD * texts.periods["words"].sum()
+    tokens = TOKENS_PER_WORD * texts.periods["words"].to_numpy().sum()
     per_token = tuning.seconds_per_token(models.masked, sentences, settings.tuning)
     training = per_token * tokens * settings.tuning.epochs / min(2, workers())
 

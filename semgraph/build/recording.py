@@ -6,11 +6,12 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from semgraph.senses.change import change_p, change_scores, most_changed
+from semgraph.senses.change import most_changed
+from semgraph.senses.findings import findings
 from semgraph.senses.intervals import share_interval
 from semgraph.senses.sorting import sort_uses
 from semgraph.senses.space import unit
-from semgraph.senses.summary import SIGNIFICANT, headline, moves, summarise
+from semgraph.senses.summary import summarise
 from semgraph.settings import FEWEST_USES
 from semgraph.store.entries import CHANGES, MEAN_DIMENSIONS, MEANS, USES, Part
 from semgraph.store.texts import Texts
@@ -58,17 +59,14 @@ def with_senses(
     visible, masked = (seen[view].to_numpy().astype(np.float32) for view in ("visible", "masked"))
     period, units = seen["period"].to_numpy().astype(int), seen["unit"].to_numpy()
     names = texts.periods["period"].to_list()
-    sorting = sort_uses(visible, masked, period)
+    found = findings(visible, masked, period, units, source_names(seen), len(names), texts.seed)
+    sorting, scores, p = found.sorting, found.scores, found.p
     local = np.full(len(seen), -1)
     for t in np.flatnonzero(np.bincount(period) >= FEWEST_USES):
         rows = period == t
         local[rows] = sort_uses(visible[rows], masked[rows], period[rows] * 0).sense
 
-    scores = change_scores(visible, masked, sorting.sense, period, len(names))
-    p = change_p(visible, masked, period, units, texts.seed)
     labels = sense_labels(texts, chosen.name, seen["substitutes"].to_numpy(), sorting.sense)
-    found = moves(sorting.sense, period, units, source_names(seen))
-    main = headline(found) if p < SIGNIFICANT else []
     spans = np.full((3, len(labels), len(names)), np.nan)
     for t in np.flatnonzero(~np.isnan(np.diag(scores))):
         for sense in range(len(labels)):
@@ -80,12 +78,12 @@ def with_senses(
         "key": chosen.key,
         "word": chosen.word,
         "uses": int(counts_of(texts, chosen).sum()),
-        "score": round(float(np.nan_to_num(scores).max()), 4),
+        "score": found.score,
         "p": float(f"{p:.3g}"),
         "period": None if most is None else names[most],
-        "summary": summarise(found, p, dict(enumerate(labels)), names),
-        "rose": next((labels[move.sense] for move in main if move.size > 0), None),
-        "fell": next((labels[move.sense] for move in main if move.size < 0), None),
+        "summary": summarise(found.moves, p, dict(enumerate(labels)), names),
+        "rose": next((labels[move.sense] for move in found.headline if move.size > 0), None),
+        "fell": next((labels[move.sense] for move in found.headline if move.size < 0), None),
         "labels": labels,
         "pairs": scores[np.triu_indices(len(names), 1)].round(3).tolist(),
         **dict(zip(("shares", "lows", "highs"), spans.round(3).tolist(), strict=True)),

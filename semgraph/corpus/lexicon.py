@@ -8,6 +8,8 @@ import simplemma
 from semgraph.corpus.stopwords import stopwords
 
 CASED = ("de",)  # languages in which a capital tells one word from another: Macht, macht
+STEMMERS = {"en": "english", "de": "german"}
+ENDINGS = {"en": ("s", "es", "d", "ed", "ing"), "de": ("s", "es", "n", "en", "e", "em", "er")}
 LONGEST_WORD = 60
 RARE = 0.05
 
@@ -47,13 +49,45 @@ def lemmatise(spellings: pl.DataFrame, language: str) -> pl.DataFrame:
         if asked not in found:
             answer = lemmatizer.lemmatize(asked, language)
             listed = (capital or answer.islower()) and simplemma.is_known(asked, language)
+            if answer == asked and language not in CASED:
+                proper = lemmatizer.lemmatize(asked.capitalize(), language)  # Americans
+                answer = proper if proper.istitle() else answer
             lemma = fold(answer)
             found[asked] = (lemma if is_content(lemma, language) else form, listed)
         rows.append((spelling, count, form, *found[asked]))
     names = ("spelling", "count", "form", "lemma", "listed")
     types = (pl.String, pl.Int64, pl.String, pl.String, pl.Boolean)
     table = pl.DataFrame(rows, dict(zip(names, types, strict=True)), orient="row")
+    table = _join_new_words(table, language)
     return table if language in CASED else _keep_bases(table)
+
+
+def _join_new_words(table: pl.DataFrame, language: str) -> pl.DataFrame:
+    """Give a form that the dictionary lacks the lemma of its stem, if the corpus has that too.
+
+    So `llms` goes with `llm`. A form that is always capitalised may be a surname, and stays apart.
+    """
+    if language not in STEMMERS:
+        return table
+    from nltk.stem.snowball import SnowballStemmer
+
+    stem = SnowballStemmer(STEMMERS[language]).stem
+    lemmas = dict(table.sort("count", "spelling").select("form", "lemma").iter_rows())
+    plain = ~pl.col("spelling").str.contains(r"^\p{Lu}(\p{Ll}+|\p{Lu}+)$")
+    unknown = table.filter(~pl.col("listed"), pl.col("form") == pl.col("lemma"), plain)["form"]
+    joined = {}
+    for form in unknown.unique():
+        for ending in ENDINGS[language]:
+            base = form.removesuffix(ending)
+            if (
+                base != form
+                and len(base) > 2
+                and base in lemmas
+                and stem(form) in (stem(base), form)
+            ):
+                joined[form] = lemmas[base]
+                break
+    return table.with_columns(lemma=pl.col("form").replace_strict(joined, default=pl.col("lemma")))
 
 
 def _keep_bases(table: pl.DataFrame) -> pl.DataFrame:

@@ -63,17 +63,21 @@ class Int8:
         if self.even is None:
             step = (x.amax(1, keepdim=True).clamp_min_(0) - GELU_FLOOR) / 254
             zero = (-GELU_FLOOR / step).round_()
-            y = self._product(torch.addcmul(zero + ROUNDER, x, 1 / step), 0)
+            y = self.product(_bytes(torch.addcmul(zero + ROUNDER, x, 1 / step)), 0)
             y.addcmul_(zero, self.sums, value=-1)
         else:
             x = torch.addcmul(self.even[0], x, self.even[1])
             step = x.abs().amax(1, keepdim=True).clamp_min_(1e-6) / 127
-            y = self._product(x.div_(step).add_(ROUNDER + 128), 128)
+            y = self.product(_bytes(x.div_(step).add_(ROUNDER + 128)), 128)
         return torch.addcmul(self.bias, y, step, out=y)
 
-    def _product(self, rounded: Tensor, zero: int) -> Tensor:
+    def product(self, integers: Tensor, zero: int) -> Tensor:
         product: Tensor = torch.ops.onednn.qlinear_pointwise(
-            rounded.view(torch.int32).to(torch.uint8), 1.0, zero,
+            integers, 1.0, zero,
             self.packed, self.scales, self.zeros, None, 1.0, 0, torch.float32, "none", [], "",
         )  # fmt: skip
         return product
+
+
+def _bytes(rounded: Tensor) -> Tensor:
+    return rounded.view(torch.int32).to(torch.uint8)

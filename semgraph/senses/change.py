@@ -3,14 +3,14 @@
 import numpy as np
 from scipy.special import gammaincc
 
-from semgraph.senses.sorting import joint_view
+from semgraph.senses.sorting import centre_distances, joint_view
 from semgraph.settings import FEWEST_USES
 
 PERMUTATIONS = 2000
 COUNTED = 20  # with fewer permutations than this as extreme as the data, the tail is fitted
 AXES = 16
 SMALLEST_P = 1e-12
-SHARES_WEIGHT = 0.5  # the rest of a score is the shift of the vectors
+USUAL_SPREAD = 1 / 3  # the cosine distance between two uses of an ordinary word
 
 
 def change_scores(
@@ -19,8 +19,8 @@ def change_scores(
     """Return a score from 0 to 1 for each two of `count` periods, and NaN where one is a gap.
 
     It averages the Jensen-Shannon distance between the senses' shares with the shift of the mean
-    vectors, which tells apart words with one sense. Each has its bias in small samples taken off,
-    so that rare words do not seem to change more.
+    vectors. Each has its bias in small samples taken off, so that rare words do not seem to change
+    more. A shift counts for less where the uses stay close, since that is only a change of topic.
     """
     member = np.eye(count)[periods].T
     sizes = member.sum(1)
@@ -30,14 +30,10 @@ def change_scores(
     pooled = (shares[:, None] + shares) / 2
     divergence = _entropy(pooled) - (entropy[:, None] + entropy) / 2
     bias = ((pooled > 0).sum(-1) - 1) * (1 / n[:, None] + 1 / n) / (8 * np.log(2))
-    shift = np.zeros((count, count))
-    for view in (visible, masked):
-        sums = member @ view
-        means = (sums @ sums.T - np.diag(sizes)) / (np.outer(n, n) - np.diag(n))
-        lengths = np.sqrt(np.diag(means).clip(0.01))
-        shift += (1 - means / np.outer(lengths, lengths)).clip(0, 1) / 2
-    scores = SHARES_WEIGHT * np.sqrt((divergence - bias).clip(0, 1))
-    scores += (1 - SHARES_WEIGHT) * np.sqrt(shift)
+    sums = member @ np.stack([visible, masked])
+    means, distances = centre_distances(sums @ sums.transpose(0, 2, 1) - np.diag(sizes), n)
+    shift = np.sqrt(distances.clip(0, 1).mean(0)) * (1 - means[0]) / USUAL_SPREAD
+    scores = (np.sqrt((divergence - bias).clip(0, 1)) + shift.clip(0, 1)) / 2
     np.fill_diagonal(scores, 0)
     enough = sizes >= FEWEST_USES
     return np.where(np.outer(enough, enough), scores, np.nan)

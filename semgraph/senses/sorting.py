@@ -122,11 +122,20 @@ def _merge(fine: np.ndarray, views: np.ndarray, periods: np.ndarray, apart: floa
     return np.asarray(cluster[fine])
 
 
-def _distances(products: np.ndarray, dates: np.ndarray, worth: float) -> np.ndarray:
-    sizes = dates.sum(1)
+def centre_distances(products: np.ndarray, sizes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return the mean cosine of two groups' uses, and the cosine distance of their centres.
+
+    `products` sums the cosines of all pairs of different uses, by view and by two groups. Leaving
+    out each use's product with itself keeps a small group's centre from seeming far from all.
+    """
     means = products / (np.outer(sizes, sizes) - np.diag(sizes)).clip(1)
     lengths = np.sqrt(np.einsum("vii->vi", means).clip(0.01))
-    visible, masked = 1 - means / (lengths[:, :, None] * lengths[:, None])
+    return means, 1 - means / (lengths[:, :, None] * lengths[:, None])
+
+
+def _distances(products: np.ndarray, dates: np.ndarray, worth: float) -> np.ndarray:
+    sizes = dates.sum(1)
+    visible, masked = centre_distances(products, sizes)[1]
     chance = 1 / sizes[:, None] + 1 / sizes
     # Chi-square between the clusters' spreads over the periods, less what chance would give.
     shares = dates / sizes[:, None]

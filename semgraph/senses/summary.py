@@ -98,7 +98,8 @@ def summarise(
     if carried := next((move for move in found if move.source), None):
         return (
             f"The share of “{labels[carried.sense]}” differs between {periods[carried.before[0]]} "
-            f"and {periods[carried.after[0]]}, but one source carries that change: {carried.source}."
+            f"and {periods[carried.after[0]]}, but one source carries that change: "
+            f"{carried.source}."
         )
     if p < SIGNIFICANT:
         return (

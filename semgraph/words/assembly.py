@@ -113,7 +113,7 @@ class Word:
             method=method,
             align=align,
             senses=senses,
-            periods=tuple(_with_every_sense(period, senses, ranked, t) for t, period in enumerate(periods)),
+            periods=tuple(_with_every_sense(p, senses, ranked, t) for t, p in enumerate(periods)),
             links=tuple(alignment.links),
             change=self._change() if method == "usage" else None,
             uses=ranked.select(

@@ -53,10 +53,11 @@ def ranking(
     table = table.with_columns(excess=excess.round(4)).sort(
         pl.col("q") < SIGNIFICANT, "excess", "key", descending=[True, True, False]
     )
+    share = pl.element().cast(pl.Float64).round(3).fill_nan(None)
     return _filtered(table, fewest, names).select(
         pl.col("key").alias("word"),
         "score", "excess", "p", "q", "uses", "name", "period", "rose", "fell", "summary",
-        "labels", pl.col("shares").list.eval(pl.element().list.eval(pl.element().cast(pl.Float64).round(3).fill_nan(None))),
+        "labels", pl.col("shares").list.eval(pl.element().list.eval(share)),
     )  # fmt: skip
 
 

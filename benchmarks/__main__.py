@@ -1,0 +1,16 @@
+"""`python -m benchmarks [NAME ...]`. With no name, the benchmarks of speed run."""
+
+import importlib
+import json
+import sys
+
+SPEED = ("substitutes", "reading", "words")
+SLOW = ("building", "planted", "shuffled", "sampling", "cleaning", "drift")
+
+if __name__ == "__main__":
+    names = sys.argv[1:] or SPEED
+    if unknown := set(names) - {*SPEED, *SLOW}:
+        sys.exit(f"No such benchmark: {', '.join(unknown)}. Choose from {', '.join(SPEED + SLOW)}.")
+    for name in names:
+        result = importlib.import_module(f"benchmarks.{name}").run()
+        print(json.dumps({name: result}, indent=1, ensure_ascii=False), flush=True)

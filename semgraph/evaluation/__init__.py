@@ -1,0 +1,1 @@
+"""Score senses and change against people's judgments."""

@@ -1,0 +1,123 @@
+"""Put a DWUG folder through the code that builds a study, and score what users would see."""
+
+import json
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import polars as pl
+from scipy.stats import spearmanr
+from sklearn.metrics import adjusted_rand_score
+from sklearn.metrics.cluster import contingency_matrix
+from threadpoolctl import threadpool_limits
+
+from semgraph.build.progress import Progress
+from semgraph.corpus.index import index_documents
+from semgraph.corpus.stopwords import stopwords
+from semgraph.errors import SemgraphError
+from semgraph.evaluation.folder import read_changes, read_clusters, read_uses
+from semgraph.graphs.alignment import RESIDUAL
+from semgraph.senses.findings import findings
+from semgraph.settings import Settings
+from semgraph.store.texts import Texts, write_texts
+from semgraph.words.labels import sense_id
+
+SECOND_SENSE = 0.05  # a word has several senses if people gave a second one this share of its uses
+
+
+def observe(uses: pl.DataFrame, settings: Settings, progress: Progress) -> pl.DataFrame:
+    """Add each use's `visible` and `masked` vectors, with the contexts serving as the corpus."""
+    stopwords(settings.language)
+    from semgraph.build.observing import Models, learn_spaces, read_spaces
+
+    models = Models(settings)
+    documents = uses.sort("period", maintain_order=True).select(
+        "period", "text", source="identifier", date="grouping", group=pl.lit(None, pl.String)
+    )
+    periods = uses["grouping"].unique().sort().to_list()
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        write_texts(
+            folder, index_documents(documents, periods, settings.language, False), documents
+        )
+        learn_spaces(folder, Texts(folder, settings.language, settings.seed), models, progress)
+        spaces = read_spaces(folder)
+    progress.start("Reading the uses", 2 * len(uses))
+    views = models.views(uses.with_columns(word=None), spaces, None, progress.advance)
+    return uses.with_columns(pl.Series(view, vectors) for view, vectors in views.items())
+
+
+def predict(seen: pl.DataFrame, seed: int) -> dict[str, dict[str, Any]]:
+    """Return each word's `change`, whether it gained or lost a sense (`binary`), and `senses`."""
+    predictions, count = {}, seen["period"].n_unique()
+    with threadpool_limits(1):
+        for (key,), uses in seen.group_by("key", maintain_order=True):
+            identifiers = uses["identifier"].to_list()
+            visible, masked, periods = (uses[c].to_numpy() for c in ("visible", "masked", "period"))
+            found = findings(
+                visible, masked, periods, np.arange(len(uses)), identifiers, count, seed
+            )
+            senses = (RESIDUAL if s < 0 else sense_id(s) for s in found.sorting.sense.tolist())
+            predictions[key] = {
+                "change": found.score,
+                "binary": any(move.verb.startswith("was") for move in found.headline),
+                "senses": dict(zip(identifiers, senses, strict=True)),
+            }
+    return predictions
+
+
+def score(predictions: dict[str, dict[str, Any]], folder: Path) -> dict[str, Any]:
+    """Return the measures, with None for those that the folder has no judgments for."""
+    clusters, changes = read_clusters(folder), read_changes(folder)
+    words: dict[str, dict[str, Any]] = {}
+    for word, predicted in predictions.items():
+        senses = predicted["senses"]
+        row = dict.fromkeys(("ari", "purity", "several_senses"))
+        if gold := {use: c for use, c in clusters.get(word, {}).items() if use in senses}:
+            theirs, ours = list(gold.values()), [senses[use] for use in gold]
+            table = contingency_matrix(theirs, ours)
+            row = {
+                "ari": round(adjusted_rand_score(theirs, ours), 4),
+                "purity": round(float(table.max(0).sum() / len(gold)), 4),
+                "several_senses": bool((table.sum(1) >= SECOND_SENSE * len(gold)).sum() > 1),
+            }
+        words[word] = row | {
+            "senses": len(set(senses.values()) - {RESIDUAL}),
+            "change": predicted["change"],
+            "judged_change": round(changes[word][0], 4) if word in changes else None,
+        }
+    judged = [row for row in words.values() if row["ari"] is not None]
+    several = [row for row in judged if row["several_senses"]]
+    both = [word for word in predictions if word in changes]
+    graded = [[predictions[word]["change"] for word in both], [changes[word][0] for word in both]]
+    ranked = all(len(set(values)) > 1 for values in graded)
+    return {
+        "ari": _mean([row["ari"] for row in judged]),
+        "purity": _mean([row["purity"] for row in judged]),
+        "words_with_several_senses": len(several),
+        "ari_several_senses": _mean([row["ari"] for row in several]),
+        "purity_several_senses": _mean([row["purity"] for row in several]),
+        "spearman": round(float(spearmanr(*graded).statistic), 4) if ranked else None,
+        "binary_accuracy": _mean([predictions[w]["binary"] == changes[w][1] for w in both]),
+        "words": words,
+    }
+
+
+def _mean(values: Sequence[float]) -> float | None:
+    return round(sum(values) / len(values), 4) if values else None
+
+
+def evaluate_folder(
+    folder: Path, settings: Settings, predictions: Path | None, progress: Progress
+) -> dict[str, Any]:
+    """Return the scores for a folder, and write the predictions if a file is named."""
+    if predictions and (predictions.is_dir() or not predictions.parent.is_dir()):
+        raise SemgraphError(
+            f"{predictions} cannot be written. Name a file in a folder that exists."
+        )
+    predicted = predict(observe(read_uses(folder), settings, progress), settings.seed)
+    if predictions:
+        predictions.write_bytes(json.dumps(predicted, ensure_ascii=False, indent=1).encode())
+    return score(predicted, folder)

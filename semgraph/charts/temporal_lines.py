@@ -1,0 +1,43 @@
+"""Similarity to one word over time, as lines over the range of unrelated words."""
+
+import plotly.graph_objects as go
+import polars as pl
+
+from semgraph.charts.style import GREY, colour, new_figure, plain, translucent
+from semgraph.temporal.lines import Lines
+
+SYMBOLS = ("circle", "square", "diamond", "triangle-up", "x")
+
+
+def lines_figure(lines: Lines) -> go.Figure:
+    """Draw a line for each word. The band covers the unrelated range of every word shown."""
+    places = list(range(len(lines.periods)))
+    figure = new_figure(
+        440,
+        hovermode="closest",
+        xaxis={
+            "tickvals": places,
+            "ticktext": [plain(period) for period in lines.periods],
+            "range": [-0.5, len(places) - 0.5],
+        },
+        yaxis={"title": f"Similarity to {plain(lines.word)}"},
+    )
+    band = lines.table.group_by("period", maintain_order=True).agg(
+        pl.col("low").min(), pl.col("high").max()
+    )
+    # Bars that touch, since a filled area would bridge gaps and vanish for a lone period.
+    figure.add_bar(
+        x=places, base=band["low"].to_list(), y=(band["high"] - band["low"]).to_list(), width=1,
+        marker={"color": translucent(GREY, 0.22), "line": {"width": 0}}, hoverinfo="skip",
+        name="unrelated words", legendrank=2000,
+    )  # fmt: skip
+    lows, highs = lines.by_word("low"), lines.by_word("high")
+    for number, (word, values) in enumerate(lines.by_word("similarity").items()):
+        figure.add_scatter(
+            x=places, y=values, name=plain(word), mode="lines+markers",
+            line={"color": colour(number), "width": 2.5},
+            marker={"size": 9, "symbol": SYMBOLS[number % len(SYMBOLS)]},
+            customdata=list(zip(lows[word], highs[word], strict=True)),
+            hovertemplate="%{y:.2f} (unrelated: %{customdata[0]:.2f} to %{customdata[1]:.2f})",
+        )  # fmt: skip
+    return figure

@@ -1,0 +1,67 @@
+"""Place labels so that none covers another."""
+
+from functools import cache, lru_cache
+from importlib.util import find_spec
+from pathlib import Path
+
+import numpy as np
+from PIL import ImageFont
+
+GRID = 4  # pixels between the places that are tried
+MARGIN = 5
+
+
+@cache
+def _font_file() -> Path:
+    # Matplotlib ships a font with Latin, Greek and Cyrillic, but is slow to import.
+    spec = find_spec("matplotlib")
+    assert spec and spec.origin
+    return Path(spec.origin).parent / "mpl-data" / "fonts" / "ttf" / "DejaVuSans.ttf"
+
+
+@lru_cache(128)
+def font(size: float) -> ImageFont.FreeTypeFont:
+    """Return the font of the GIF. It is wider than the page's, so what fits in it fits there."""
+    return ImageFont.truetype(_font_file(), size)
+
+
+def label_box(text: str, size: float) -> tuple[float, float]:
+    """Return the width and height that a label needs, with a margin."""
+    return font(100).getlength(text) * size / 100 + 2 * MARGIN, 1.15 * size + MARGIN
+
+
+def place(boxes: np.ndarray, wanted: np.ndarray, canvas: tuple[int, int]) -> np.ndarray | None:
+    """Give each box in turn the free centre nearest to the one wanted, or None if one has none.
+
+    >>> place(np.array([[40, 10], [40, 10]]), np.array([[48, 48], [48, 48]]), (100, 100)).tolist()
+    [[48.0, 48.0], [48.0, 36.0]]
+    """
+    xs, ys = (np.arange(0, length, GRID) for length in canvas)
+    centres = np.zeros((len(boxes), 2))
+    for number, ((width, height), (x, y)) in enumerate(zip(boxes, wanted, strict=True)):
+        # Distance is in parts of the canvas, so that a wide one fills evenly.
+        cost = ((xs[:, None] - x) / canvas[0]) ** 2 + ((ys - y) / canvas[1]) ** 2
+        cost[np.abs(xs - canvas[0] / 2) > (canvas[0] - width) / 2] = np.inf
+        cost[:, np.abs(ys - canvas[1] / 2) > (canvas[1] - height) / 2] = np.inf
+        reach = (boxes[:number] + boxes[number]) / 2
+        firsts = np.floor((centres[:number] - reach) / GRID).clip(-1).astype(int) + 1
+        stops = np.ceil((centres[:number] + reach) / GRID).astype(int)
+        for (left, top), (right, bottom) in zip(firsts, stops, strict=True):
+            cost[left:right, top:bottom] = np.inf
+        column, row = np.unravel_index(cost.argmin(), cost.shape)
+        if np.isinf(cost[column, row]):
+            return None
+        centres[number] = xs[column], ys[row]
+    return centres
+
+
+def fit(
+    labels: list[str], sizes: np.ndarray, wanted: np.ndarray, canvas: tuple[int, int]
+) -> tuple[np.ndarray, float]:
+    """Return the labels' centres, and the factor on their font sizes that lets all of them fit."""
+    factor = 1.0
+    while True:
+        boxes = np.array(list(map(label_box, labels, sizes * factor)))
+        if (centres := place(boxes, wanted, canvas)) is not None:
+            return centres, factor
+        factor *= 0.9

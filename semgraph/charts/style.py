@@ -52,7 +52,13 @@ def plain(text: str) -> str:
 
 def new_figure(height: int = 340, **layout: Any) -> go.Figure:
     """Return an empty figure in the shared layout, with `layout` on top."""
-    axis = {"gridcolor": GRID, "linecolor": GREY, "automargin": True, "zeroline": False}
+    axis: dict[str, Any] = {
+        "gridcolor": GRID,
+        "linecolor": GREY,
+        "automargin": True,
+        "zeroline": False,
+    }
+    axis["tickfont"] = {"size": 14}
     figure = go.Figure(
         layout={
             "template": "none",
@@ -60,7 +66,13 @@ def new_figure(height: int = 340, **layout: Any) -> go.Figure:
             "font": {"family": FONT, "size": 14},
             "colorway": PALETTE,
             "margin": {"l": 10, "r": 10, "t": 30, "b": 10},
-            "legend": {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom"},
+            "legend": {
+                "orientation": "h",
+                "x": 0,
+                "y": 1.02,
+                "yanchor": "bottom",
+                "font": {"size": 14},
+            },
             "hoverlabel": {"namelength": -1},
             "xaxis": axis | {"showgrid": False, "showline": True},
             "yaxis": axis,

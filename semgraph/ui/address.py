@@ -5,27 +5,15 @@ from typing import Any
 
 import streamlit as st
 
-NAMES = (
-    "word", "uses", "period", "method", "align", "layers", "colour", "overlap", "persistence",
-    "compare", "others", "since", "until", "least", "names", "list",
-)  # fmt: skip
 
-
-def carried() -> dict[str, str]:
-    """Return the choices so far. Streamlit empties the URL on the way to another page."""
-    return dict(st.session_state.get("address", {}))
-
-
-def restore() -> None:
-    """Take the choices from the URL, or put them back there if it has none."""
-    given = {name: st.query_params[name] for name in NAMES if name in st.query_params}
-    st.session_state["address"] = given or carried()
-    if not given and carried():
-        st.query_params.update(carried())
+def carried(**changes: object) -> dict[str, str]:
+    """Return the choices so far, for a link to another page. A change to None drops one."""
+    merged = st.query_params.to_dict() | changes
+    return {name: str(value) for name, value in merged.items() if value not in (None, "")}
 
 
 def recall(name: str, default: str = "") -> str:
-    return carried().get(name, default)
+    return st.query_params.get(name) or default
 
 
 def recall_option(name: str, options: Sequence[str], default: str | None = None) -> str:
@@ -40,10 +28,7 @@ def recall_number(name: str, default: int, least: int, most: int) -> int:
 
 def remember(**choices: object) -> None:
     """Record choices. None forgets one."""
-    merged = carried() | choices
-    kept = {name: str(value) for name, value in merged.items() if value not in (None, "")}
-    if kept != carried():
-        st.session_state["address"] = kept
+    if (kept := carried(**choices)) != carried():
         st.query_params.from_dict(kept)
 
 

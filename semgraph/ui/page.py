@@ -9,10 +9,10 @@ from semgraph import api
 from semgraph.store.manifest import MANIFEST
 from semgraph.study import Study
 from semgraph.ui import address
-from semgraph.ui.text import plain_errors
+from semgraph.ui.component import ASSETS
+from semgraph.ui.text import notice, plain_errors
 
 STUDY_VARIABLE = "SEMGRAPH_STUDY"
-HERE = Path(__file__).parent
 
 
 def set_up(title: str) -> Study:
@@ -21,8 +21,7 @@ def set_up(title: str) -> Study:
     `title` is the page's name in the menu: its file's name, without the number.
     """
     st.set_page_config(f"{title} · semgraph", layout="wide")
-    st.html(HERE / "page.css")
-    address.restore()
+    st.html(ASSETS / "page.css")
     _menu(title)
     with plain_errors():
         return current_study()
@@ -52,4 +51,16 @@ def _menu(title: str) -> None:
         st.html('<span class="sg-brand">semgraph</span>', width="content")
         for name, page in pages.items():
             with st.container(key="menu-here" if name == title else None, width="content"):
-                st.page_link(page, label=name)
+                st.page_link(page, label=name, query_params=address.carried())
+
+
+@st.fragment(run_every=5)
+def watch_index(study: Study) -> None:
+    """Say that the index is not finished, and draw the page again when it has grown."""
+    with plain_errors():
+        if current_study() is not study:
+            st.rerun()
+    notice(
+        "The index is still filling, so only some words are ranked. This page updates itself. "
+        "If the build was interrupted, run the same command again to finish it."
+    )

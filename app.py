@@ -1,0 +1,51 @@
+"""Discover, the dashboard's front page: the words that changed most."""
+
+import streamlit as st
+
+from semgraph.charts.timeline import counted
+from semgraph.ui.about import show_about
+from semgraph.ui.controls import choose_option
+from semgraph.ui.page import set_up, watch_index
+from semgraph.ui.ranking import choose_filters, show_arrivals, show_changes
+from semgraph.ui.text import heading, note, notice, plain_errors
+from semgraph.ui.word import follow_word, open_word, word_box
+
+LISTS = {"changed": "Changed meaning", "new": "New words", "vanished": "Vanished words"}
+
+study = set_up("Discover")
+follow_word()
+
+with plain_errors():
+    sizes = study.sizes()
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        with st.container(gap="xsmall"):
+            heading("Which words changed?", 1)
+            note(
+                f"{counted(int(sizes['documents'].sum()), 'document')} and "
+                f"{sizes['words'].sum():,} words, in {len(sizes)} periods from {study.periods[0]} "
+                f"to {study.periods[-1]}. Click a word for its senses, graphs and sentences."
+            )
+        word_box(study, "", open_word)
+
+    with st.expander("How this works, and the size of each period"):
+        show_about(study)
+    if not study.manifest.complete:
+        watch_index(study)
+
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
+        shown = choose_option("list", "Show", LISTS)
+        st.space("stretch")
+        filters = choose_filters(study)
+
+    if shown != "changed":
+        words = study.new_and_vanished(*filters).filter(kind=shown)
+        if len(words):
+            show_arrivals(study, words, shown)
+        else:
+            notice(f"No {shown} words match these filters.")
+    elif len(changes := study.changes(*filters)):
+        show_changes(study, changes, filters.between)
+    else:
+        notice("No ranked word matches these filters. A word needs enough uses in two periods.")
+    if shown == "changed" and not study.settings.vocabulary:
+        note("This study indexes only its target words. To rank more, build it with --vocabulary.")

@@ -1,0 +1,59 @@
+"""One word: its graph in each period, its senses, their shares and their sentences."""
+
+import streamlit as st
+
+from semgraph.charts.shares import shares_chart
+from semgraph.ui.controls import choose_layers, choose_method, choose_option
+from semgraph.ui.demand import offer_refining, require
+from semgraph.ui.figure import offer_table, show_figure
+from semgraph.ui.forms import choose_forms
+from semgraph.ui.network import captions_of, current_period, panel_of, show_networks
+from semgraph.ui.page import set_up
+from semgraph.ui.senses import show_headline, show_samples, show_senses
+from semgraph.ui.text import heading, note, plain_errors
+from semgraph.ui.word import current_word, look_up, word_box
+
+COLOURINGS = {"sense": "Sense", "kind": "Link", "similarity": "Similarity"}
+COLOURING_HELP = (
+    "**Link** tells word2vec neighbours from masked-model substitutes. **Similarity** is the "
+    "cosine of two words' mean contextual vectors."
+)
+
+study = set_up("Word")
+
+with plain_errors():
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
+        word_box(study, current_word(study))
+        forms = st.container(width="content")
+        st.space("stretch")
+        method = choose_method(study)
+        colouring = choose_option("colour", "Colour by", COLOURINGS, help=COLOURING_HELP)
+        layers = choose_layers(study)
+    if (chosen := look_up(study)) is None:
+        st.stop()
+    with forms:
+        choose_forms(study, chosen)
+    uses = require(study, chosen)
+    history = study.history(chosen.key, method, layers=layers, uses=uses)
+    period = current_period(history)
+
+    show_headline(history)
+    graph, shares = st.columns([3, 2], gap="medium")
+    with graph:
+        show_networks(chosen.key, [panel_of(history)], captions_of(history), period, colouring)
+    with shares:
+        show_figure(shares_chart(history, 440), f"{history.word} shares")
+        with st.container(horizontal=True, vertical_alignment="center"):
+            if method == "usage":
+                st.caption("Bands are 95% intervals.", width="content")
+            offer_table(history.shares(), f"{history.word} shares")
+            offer_refining(study, history)
+
+    heading(f"Senses, with their most typical sentences in {period}")
+    show_senses(history, period)
+
+    heading("How much was read")
+    with st.container(width=720):
+        show_samples(history)
+        note("Repeated sentences and boilerplate are counted among the uses, but sampled once.")
+        offer_table(history.uses, f"{history.word} uses", "Every sampled use, with its sense (CSV)")

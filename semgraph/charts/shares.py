@@ -1,0 +1,81 @@
+"""Each sense's share over time, as lines with their 95% intervals."""
+
+from itertools import groupby
+
+import plotly.graph_objects as go
+
+from semgraph.charts.style import GREY, new_figure, plain, sense_colour, translucent
+from semgraph.charts.timeline import gaps, period_axis, sample_size, sense_name
+from semgraph.graphs.alignment import RESIDUAL
+from semgraph.words.history import History, Period, Share
+
+# Senses differ in shape as well as colour, for print in black and white.
+SYMBOLS = ("circle", "square", "diamond", "triangle-up", "triangle-down", "star", "cross")
+
+
+def shares_chart(history: History, height: int = 380) -> go.Figure:
+    """Return a line for each sense and for the residual. A period with too few uses is a gap."""
+    periods = history.periods
+    bands, lines = [], []
+    for number, sense in enumerate(history.senses):
+        shares = [next((s for s in p.shares if s.sense == sense.id), None) for p in periods]
+        colour, name, residual = (
+            sense_colour(sense.id),
+            plain(sense_name(sense)),
+            sense.id == RESIDUAL,
+        )
+        if not residual:
+            bands.append(_band(shares, colour).update(legendgroup=sense.id))
+        lines.append(
+            go.Scatter(
+                x=list(range(len(periods))),
+                y=[share and share.share for share in shares],
+                name=name,
+                legendgroup=sense.id,
+                mode="lines+markers",
+                cliponaxis=False,
+                line={"color": colour, "width": 2.5, "dash": "dot" if residual else "solid"},
+                marker={
+                    "size": 9,
+                    "symbol": "x" if residual else SYMBOLS[number % len(SYMBOLS)],
+                    "line": {"color": GREY, "width": int(residual)},
+                },
+                hovertext=[s and _hover(name, p, s) for p, s in zip(periods, shares, strict=True)],
+                hoverinfo="text",
+            )
+        )
+    unit = "uses" if history.method == "usage" else "neighbours"
+    figure = new_figure(
+        height,
+        xaxis=period_axis([period.period for period in periods]),
+        yaxis={"tickformat": ".0%", "range": [0, 1.02], "title": f"Share of {unit}"},
+        showlegend=True,
+        legend={"tracegroupgap": 0},
+        **gaps(periods),
+    )
+    return figure.add_traces(bands + lines)
+
+
+def _band(shares: list[Share | None], colour: str) -> go.Scatter:
+    """One closed outline for each run of periods without a gap."""
+    xs: list[float | None] = []
+    ys: list[float | None] = []
+    spans = [(float(t), s.low, s.high) if s else (t, None, None) for t, s in enumerate(shares)]
+    for known, group in groupby(spans, lambda span: span[1] is not None):
+        if known:
+            run = list(group)
+            if len(run) == 1:
+                run = [(run[0][0] + side, *run[0][1:]) for side in (-0.08, 0.08)]
+            xs += [*(t for t, _, _ in run + run[::-1]), None]
+            ys += [*(low for _, low, _ in run), *(high for _, _, high in run[::-1]), None]
+    return go.Scatter(
+        x=xs, y=ys, mode="none", fill="toself", fillcolor=translucent(colour, 0.16),
+        hoverinfo="skip", showlegend=False,
+    )  # fmt: skip
+
+
+def _hover(name: str, period: Period, share: Share) -> str:
+    text = f"<b>{name}</b><br>{share.share:.0%} in {plain(period.period)}"
+    if share.low is None:
+        return text
+    return f"{text} (95% interval {share.low:.0%} to {share.high:.0%})<br>{sample_size(period)}"

@@ -1,0 +1,65 @@
+"""What charts over a word's periods share: the axis, the gaps, and how samples are described."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from semgraph.charts.style import GAP, GREY, plain
+from semgraph.graphs.alignment import RESIDUAL
+from semgraph.words.history import Period, Sense
+
+MOST_TICKS = 14
+
+
+def counted(number: int, noun: str) -> str:
+    """Return a number with its noun.
+
+    >>> counted(1, "use"), counted(1200, "use")
+    ('1 use', '1,200 uses')
+    """
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def sample_size(period: Period) -> str:
+    return f"{period.sampled:,} sampled of {counted(period.uses, 'use')}"
+
+
+def sense_name(sense: Sense) -> str:
+    return f"residual: {sense.label}" if sense.id == RESIDUAL else sense.label
+
+
+def period_axis(periods: Sequence[str]) -> dict[str, Any]:
+    """Return an axis on which period t is at x = t. A range of years takes two lines."""
+    ticks = list(range(0, len(periods), -(-len(periods) // MOST_TICKS)))
+    return {
+        "tickvals": ticks,
+        "ticktext": [plain(periods[t]).replace("-", "–<br>", 1) for t in ticks],
+        "range": [-0.5, len(periods) - 0.5],
+    }
+
+
+def gaps(periods: Sequence[Period]) -> dict[str, list[dict[str, Any]]]:
+    """Return the layout that shades each period with too few uses, and says how many it has."""
+    missing = [(t, period) for t, period in enumerate(periods) if period.graph is None]
+    band = {"type": "rect", "yref": "paper", "y0": 0, "y1": 1, "fillcolor": GAP, "layer": "below"}
+    label = {"yref": "paper", "y": 0.5, "showarrow": False, "textangle": -90}
+    return {
+        "shapes": [
+            band | {"x0": t - 0.45, "x1": t + 0.45, "line": {"width": 0}} for t, _ in missing
+        ],
+        "annotations": [
+            label | {"x": t, "text": too_few(period), "font": {"color": GREY}}
+            for t, period in missing
+        ],
+    }
+
+
+def too_few(period: Period) -> str:
+    """Say why a period is a gap.
+
+    >>> too_few(Period("1990", 40, 2, 9.0))
+    'too few: 40 uses, 2 of them not repeats'
+    """
+    if not period.uses:
+        return "no uses"
+    repeats = f", {period.sampled} of them not repeats" * (period.sampled < period.uses)
+    return f"too few: {counted(period.uses, 'use')}{repeats}"

@@ -1,0 +1,144 @@
+"""A word's headline, and a card for each sense with the sentences behind it."""
+
+from collections.abc import Iterable
+from html import escape
+
+import polars as pl
+import streamlit as st
+
+from semgraph.charts.style import sense_colour
+from semgraph.charts.timeline import counted, sample_size, sense_name, too_few
+from semgraph.graphs.alignment import RESIDUAL
+from semgraph.ui.table import Column, probability, table_markup
+from semgraph.words.history import History, Period, Sense, Share, Use
+
+CONTEXT = 220  # characters shown on each side of the word
+MORE = 20  # further sentences of the period shown
+
+
+def show_headline(history: History) -> None:
+    """Show the word, what changed, and the figures behind that."""
+    if (change := history.change) is None:
+        summary = (
+            "Senses are islands of the graph here, and shares count neighbours. "
+            "This method has no test of change."
+        )
+        figures = {"Senses": str(history.sense_count), "Residual": f"{history.residual:.0%}"}
+    elif change.period is None:
+        summary, figures = "Change cannot be measured: fewer than two periods have enough uses.", {}
+    else:
+        summary = change.summary
+        figures = {
+            "Change": f"{change.score:.2f}",
+            "p": probability(change.p),
+            "Changed most in": change.period,
+        }
+    boxes = "".join(
+        f'<div class="sg-figure"><small>{name}</small><b>{escape(value)}</b></div>'
+        for name, value in figures.items()
+    )
+    st.html(
+        f'<div class="sg-headline"><h1 class="sg-heading">{escape(history.word)}</h1>'
+        f"<p>{escape(summary)}</p>{boxes}</div>"
+    )
+
+
+def show_samples(history: History) -> None:
+    columns = (
+        Column("Period"),
+        Column("Sample", True),
+        Column("Per million words", True),
+        Column(""),
+    )
+    rows = [
+        (
+            escape(p.period),
+            sample_size(p),
+            f"{p.per_million:,.1f}",
+            "" if p.graph is not None else "too few for a graph",
+        )
+        for p in history.periods
+    ]
+    st.html(table_markup(columns, rows))
+
+
+def show_senses(history: History, period: str) -> None:
+    """Show each sense with its sentences from one period, and those of the others folded away."""
+    now = next(p for p in history.periods if p.period == period)
+    st.html("".join(_card(history, sense, now) for sense in history.senses))
+
+
+def sentence(use: Use) -> str:
+    """Return a use as HTML, as it was written, with the word marked and with its source."""
+    before, word, after = use.text[: use.start], use.text[use.start : use.end], use.text[use.end :]
+    if len(before) > CONTEXT:
+        before = "… " + before[-CONTEXT:].split(" ", 1)[-1]
+    if len(after) > CONTEXT:
+        after = after[:CONTEXT].rsplit(" ", 1)[0] + " …"
+    source = " · ".join(filter(None, (use.date, use.source)))
+    return (
+        f'<p dir="auto">{escape(before)}<mark>{escape(word)}</mark>{escape(after)} '
+        f"<cite>{escape(source)}</cite></p>"
+    )
+
+
+def _card(history: History, sense: Sense, now: Period) -> str:
+    facts = {
+        "Words used in its place" if history.method == "usage" else "Neighbours": sense.substitutes,
+        "Typical context": sense.context,
+    }
+    listed = "".join(
+        f"<dt>{name}</dt><dd>{escape(', '.join(words))}</dd>"
+        for name, words in facts.items()
+        if words and sense.id != RESIDUAL
+    )
+    sentences = _in_period(now, sense)
+    share = _share(now, sense)
+    if more := _further(history, sense, now.period, share.examples if share else ()):
+        sentences += _folded(
+            f"{counted(len(more), 'more sentence')} from {now.period}", map(sentence, more)
+        )
+    sentences += _folded(
+        "Sentences from every period", (_in_period(p, sense) for p in history.periods)
+    )
+    if sense.earliest and sense.id != RESIDUAL:
+        title = "Earliest use" if sense.earliest_of_all else "Earliest sampled use"
+        date = f": {sense.earliest.date}" if sense.earliest.date else ""
+        sentences += _folded(title + date, [sentence(sense.earliest)])
+    return (
+        f'<section class="sg-sense" style="--sense:{sense_colour(sense.id)}">'
+        f'<div><h3 class="sg-heading">{escape(sense_name(sense))}</h3><dl>{listed}</dl></div>'
+        f"<div>{sentences}</div></section>"
+    )
+
+
+def _share(period: Period, sense: Sense) -> Share | None:
+    return next((share for share in period.shares if share.sense == sense.id), None)
+
+
+def _in_period(period: Period, sense: Sense) -> str:
+    share = _share(period, sense)
+    if share is None:
+        size = too_few(period) if period.graph is None else "not found"
+    elif share.low is None:
+        size = f"{share.share:.0%} of the neighbours"
+        if share.share and not share.examples:
+            size += ", but no sampled sentence suggests one of them"
+    else:
+        size = f"{share.share:.0%} of uses (95% interval {share.low:.0%} to {share.high:.0%})"
+    examples = "".join(map(sentence, share.examples if share else ()))
+    return f"<h4>{escape(period.period)} · {size}</h4>{examples}"
+
+
+def _further(history: History, sense: Sense, period: str, shown: Iterable[Use]) -> list[Use]:
+    uses = history.uses.filter(
+        pl.col("sense") == sense.id,
+        pl.col("period") == period,
+        ~pl.col("text").is_in([use.text for use in shown]),
+    )
+    first = uses.unique("sentence", keep="first", maintain_order=True).head(MORE)
+    return [Use(*row) for row in first.select("text", "start", "end", "date", "source").rows()]
+
+
+def _folded(title: str, parts: Iterable[str]) -> str:
+    return f"<details><summary>{escape(title)}</summary>{''.join(parts)}</details>"

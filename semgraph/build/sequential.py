@@ -45,8 +45,11 @@ def train_sequential(
 ) -> None:
     tokens = texts.distinct.sum(0).tolist()
     work = [count * sequential.epochs(settings.sequential, count) for count in tokens]
-    progress.start("Training word vectors through the periods", sum(work))
-    streams = (term_stream(texts, t, settings.lemmas, phrases) for t in range(len(tokens)))
-    for period, trained in enumerate(sequential.train(streams, settings.sequential, settings.seed)):
-        write_period(folder, period, *trained)
-        progress.advance(work[period])
+    ahead = sequential.lead_in(len(tokens))
+    order = [*ahead, *range(len(tokens))]
+    progress.start("Training word vectors through the periods", sum(work[t] for t in order))
+    streams = (term_stream(texts, period, settings.lemmas, phrases) for period in order)
+    for step, trained in enumerate(sequential.train(streams, settings.sequential, settings.seed)):
+        if step >= len(ahead):
+            write_period(folder, order[step], *trained)
+        progress.advance(work[order[step]])

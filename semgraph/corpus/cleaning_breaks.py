@@ -36,8 +36,9 @@ def broken_words(
 
     # Sentences keep no line ends, so those without a hyphen are looked for in the documents.
     # A pair that also stands in the middle of a line is two words.
-    ends = texts.str.extract_all(r"\p{L}+[ \t\r]*\n[ \t]*\p{Ll}+").explode().drop_nulls()
-    halves = ends.str.extract_groups(r"(?<left>\S+)\s+(?<right>\S+)").struct.unnest()
+    lines = texts.str.split("\n").explode().str.strip_chars()
+    last, first = lines.str.extract(r"(\p{L}+)$"), lines.str.extract(r"^(\p{Ll}+)")
+    halves = pl.DataFrame({"left": last, "right": first.shift(-1)})
     bare = (
         pairs.filter("spaced")
         .join(halves.group_by(left, right).len("ends"), on=["left", "right"])

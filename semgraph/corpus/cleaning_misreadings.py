@@ -64,7 +64,8 @@ class Speller:
             return True
         if not self.listed(reading):
             return widespread and len(form) > SHORT
-        if len(form) > SHORT + name:
+        # A new word would recur, and not beside the word that it resembles.
+        if len(form) > SHORT + name or (len(form) == SHORT and not name and (other or own < 3)):
             return True
         return other >= own * (1 if widespread else 3) or (widespread and not name)
 

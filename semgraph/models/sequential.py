@@ -1,4 +1,8 @@
-"""Skip-gram trained through the periods in order, each starting from the weights of the last."""
+"""Skip-gram trained through the periods in order, each starting from the weights of the last.
+
+Done plainly, the model knows more with every period, so related words draw together even when the
+dates are shuffled. Two things keep its knowledge level: it forgets, and it does not start cold.
+"""
 
 import tempfile
 from collections.abc import Iterable, Iterator
@@ -9,6 +13,18 @@ import polars as pl
 
 from semgraph.models.word2vec import min_count
 from semgraph.settings import Vectors
+
+CARRIED = 0.3  # the factor on the weights that a period starts from; directions are kept
+LEAD_IN = 3  # periods
+
+
+def lead_in(periods: int) -> list[int]:
+    """Return the periods to train on ahead of the first: those nearest to it, backwards.
+
+    >>> lead_in(6), lead_in(2)
+    ([3, 2, 1], [1])
+    """
+    return list(range(min(LEAD_IN, periods - 1), 0, -1))
 
 
 def epochs(settings: Vectors, tokens: int) -> int:
@@ -60,7 +76,7 @@ def train(
             model.train(corpus_file=str(path), total_words=len(known), epochs=passes)
 
         for term, row in rows.items():
-            carried[term] = model.wv.vectors[row].copy(), model.syn1neg[row].copy()
+            carried[term] = CARRIED * model.wv.vectors[row], CARRIED * model.syn1neg[row]
         vectors = model.wv[names]
         vectors -= vectors.mean(0)
         yield counts, vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-9)

@@ -45,6 +45,7 @@ class Anchor:
         self.name, self.periods = space.terms[term], space.periods
         self.present = space.present[:, term]
         self.similarities = space.similarities(term)
+        self.similarities[self.present, term] = 1  # levelling magnifies rounding near the limit
 
     @cached_property
     def _ranked(self) -> list[np.ndarray]:

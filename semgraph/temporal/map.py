@@ -13,6 +13,7 @@ from semgraph.temporal.placing import fit
 CANVAS = (880, 560)
 WORDS = 48
 WORD_SIZE, PERIOD_SIZE = 14, 15
+ARROW = 36  # pixels kept free between two periods' labels
 USUAL = 95  # the percentile of like words' steps that a step must pass to stand out
 
 
@@ -62,10 +63,10 @@ def map_table(anchor: Anchor, seed: int) -> pl.DataFrame:
     places = _project(np.array([space.aligned[t][space.rows[t, term]] for t, term in points]), seed)
     if places[0, 0] > places[len(periods) - 1, 0]:
         places[:, 0] = 1 - places[:, 0]  # time reads from left to right
-    labels = [f" {anchor.periods[t]} " for t in periods] + [space.terms[term] for term in terms]
-    # A period's label has a frame, and needs room for the arrows between.
-    room = np.repeat([1.5 * PERIOD_SIZE, WORD_SIZE], [len(periods), len(terms)])
-    centres, factor = fit(labels, room, (0.06 + 0.88 * places) * CANVAS, CANVAS)
+    labels = [anchor.periods[t] for t in periods] + [space.terms[term] for term in terms]
+    sizes = np.repeat([PERIOD_SIZE, WORD_SIZE], [len(periods), len(terms)])
+    gaps = np.repeat([ARROW, 0], [len(periods), len(terms)])
+    centres, factor = fit(labels, sizes, (0.06 + 0.88 * places) * CANVAS, CANVAS, gaps)
     moved, usual = np.vstack([steps(anchor)[periods], np.full((len(terms), 2), np.nan)]).T
     return pl.DataFrame(
         {
@@ -74,7 +75,7 @@ def map_table(anchor: Anchor, seed: int) -> pl.DataFrame:
             "period": [anchor.periods[t] for t, _ in points],
             "x": centres[:, 0],
             "y": centres[:, 1],
-            "size": np.repeat([PERIOD_SIZE, WORD_SIZE], [len(periods), len(terms)]) * factor,
+            "size": sizes * factor,
             "similarity": [round(anchor.similarities[point], 4) for point in points],
             "moved": moved,
             "usual": usual,

@@ -56,12 +56,17 @@ def place(boxes: np.ndarray, wanted: np.ndarray, canvas: tuple[int, int]) -> np.
 
 
 def fit(
-    labels: list[str], sizes: np.ndarray, wanted: np.ndarray, canvas: tuple[int, int]
+    labels: list[str],
+    sizes: np.ndarray,
+    wanted: np.ndarray,
+    canvas: tuple[int, int],
+    gaps: np.ndarray | int = 0,
 ) -> tuple[np.ndarray, float]:
     """Return the labels' centres, and the factor on their font sizes that lets all of them fit."""
     factor = 1.0
     while True:
-        boxes = np.array(list(map(label_box, labels, sizes * factor)))
+        boxes = np.array(list(map(label_box, labels, sizes * factor))).reshape(-1, 2)
+        boxes += factor * np.reshape(gaps, (-1, 1))
         if (centres := place(boxes, wanted, canvas)) is not None:
             return centres, factor
         factor *= 0.9

@@ -7,11 +7,13 @@ import polars as pl
 
 from semgraph.store.manifest import intact, read_table
 
+LEVELS = 47  # either side of zero; more would move a cosine by under 0.01, and compress worse
+
 
 def write_period(folder: Path, period: int, terms: pl.DataFrame, vectors: np.ndarray) -> None:
     """Write each `term` with its `uses` and `vector`. Only a vector's direction is kept."""
     largest = np.abs(vectors).max(1, keepdims=True).clip(1e-9)
-    packed = pl.Series("vector", (127 * vectors / largest).round().astype(np.int8))
+    packed = pl.Series("vector", (LEVELS * vectors / largest).round().astype(np.int8))
     terms.with_columns(packed).write_parquet(folder / f"{period}.parquet", compression_level=9)
 
 

@@ -88,7 +88,10 @@ def show_heatmap(study: Study, chosen: Selection, vectors: str) -> None:
         "Raw shows how near.",
         **address.bound("scale", scale),
     )  # fmt: skip
-    note("Rows are in the order in which they peak. A dash means too few uses.")
+    note(
+        "Rows are in the order in which they peak. A dash means too few uses. Small periods are "
+        "noisier, so more rows peak there by chance."
+    )
     table = heatmap_table(anchor)
     figure = heatmap_figure(table, anchor.periods, scale == "normalised")
     with st.container(width=PICTURE_WIDTH):

@@ -63,7 +63,7 @@ with plain_errors():
     histories = {a: aligned(method, a) for a in ALIGNMENTS if a in (*ALIGNS[method], UNALIGNED)}
     usual = aligned(method)
     panels = [panel_of(history, ALIGNMENTS[a], tally(history)) for a, history in histories.items()]
-    canvas = Canvas(1200 // len(panels) - 8, 430, 14)
+    canvas = Canvas(1200 // len(panels) - 8, 390, 14)
     show_networks(key, panels, captions_of(usual), current_period(usual), canvas=canvas)
     note(EXPLANATION + POOLED * (method == "usage"))
 

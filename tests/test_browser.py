@@ -147,10 +147,15 @@ def test_text_stays_text_and_faults_are_plain(page):
 def test_a_new_word_is_computed_cancelled_and_kept(page, study):
     page.goto("/Word?word=power")
     expect(headline(page)).to_have_text("power")
-    type_word(page, "country")
+    page.get_by_role("button", name="Forms: 2").click()
+    page.get_by_text(re.compile(r"^power \(\d+\)$")).click()
+    page.get_by_role("button", name="Use these forms").click()
     page.get_by_role("button", name="Cancel").click()
+    assert choices(page)["word"] == "=powers"
     page.get_by_role("button", name="Start again").click()
     expect(page.get_by_role("progressbar")).to_be_visible()
+
+    type_word(page, "country")
     expect(headline(page)).to_have_text("country")
     expect(page.locator(".sg-sense mark").first).to_contain_text("countr", ignore_case=True)
 

@@ -46,7 +46,7 @@ def shares_chart(history: History, height: int = 380) -> go.Figure:
         )
     unit = "uses" if history.method == "usage" else "neighbours"
     figure = new_figure(
-        height,
+        height + 20 * max(0, len(history.senses) - 4),  # a long legend must not flatten the lines
         xaxis=period_axis([period.period for period in periods]),
         yaxis={"tickformat": ".0%", "range": [0, 1.02], "title": f"Share of {unit}"},
         showlegend=True,

@@ -12,7 +12,7 @@ PALETTE = (
     "#e69f00", "#3fa7e0", "#009e73", "#cc79a7", "#d55e00", "#8f7ee7",
     "#b3b02c", "#a6761d", "#66c2b5", "#aa4499", "#ee8f8f", "#5f8f3a",
 )  # fmt: skip
-RESIDUAL_COLOUR = "#2f4699"
+RESIDUAL_COLOUR = "#364db0"
 GREY = "#8a93a0"
 GRID = "rgba(138, 147, 160, 0.22)"
 GAP = "rgba(138, 147, 160, 0.13)"

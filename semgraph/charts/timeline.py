@@ -53,13 +53,15 @@ def gaps(periods: Sequence[Period]) -> dict[str, list[dict[str, Any]]]:
     }
 
 
-def too_few(period: Period) -> str:
-    """Say why a period is a gap.
+def few_uses(period: Period) -> str:
+    """Say how many uses a gap has. Repeated text can make a gap of a period with many.
 
-    >>> too_few(Period("1990", 40, 2, 9.0))
-    'too few: 40 uses, 2 of them not repeats'
+    >>> few_uses(Period("1990", 40, 2, 9.0))
+    '40 uses, 2 without repeats'
     """
-    if not period.uses:
-        return "no uses"
-    repeats = f", {period.sampled} of them not repeats" * (period.sampled < period.uses)
-    return f"too few: {counted(period.uses, 'use')}{repeats}"
+    repeats = f", {period.sampled} without repeats" * (period.sampled < period.uses)
+    return counted(period.uses, "use") + repeats
+
+
+def too_few(period: Period) -> str:
+    return f"too few: {few_uses(period)}" if period.uses else "no uses"

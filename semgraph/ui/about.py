@@ -14,7 +14,7 @@ are alike are sorted into one sense. The same model reads all periods, so that i
 create change itself. Uses that fit nowhere make up the *residual*.
 
 **Labels.** The word is hidden in each sentence, and a model tuned to that period suggests words
-to use in its place. The words that best tell a sense from the others are its label.
+to use in its place. The words that best tell a sense from the others make its label.
 
 **Change.** The score says how far a word's uses differ between periods; 0 is no change. Whole
 documents are then shuffled between periods, and *p* is how often chance gives as high a score.

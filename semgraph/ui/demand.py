@@ -75,8 +75,15 @@ def _progress(study: Study, chosen: Selection, request: Request, typed: str) -> 
     task = request.task
     if task.future.done() or task.cancelled or address.recall("word") != typed:
         st.rerun()
-    with st.container(horizontal=True, vertical_alignment="center"):
+    picture, status = st.columns([3, 2], gap="medium")
+    with status:
+        st.space("medium")
+        heading(f"{task.doing}…", 3)
         st.progress(task.fraction)
+        note(
+            "Each period's graph appears when it is ready, and the senses come last. The result "
+            "is kept. You can browse the indexed words meanwhile."
+        )
         if st.button("Cancel"):
             task.cancel()
             request.stopped = True
@@ -84,19 +91,15 @@ def _progress(study: Study, chosen: Selection, request: Request, typed: str) -> 
                 address.remember(uses=None)
                 del st.session_state["request"]
             st.rerun()
-    note(
-        f"{task.doing}… This is done once and then kept, and you can visit other words meanwhile. "
-        "Each period's graph appears when it is ready, and the senses come last."
-    )
     ready, counts = dict(task.graphs), study.frequency([chosen.key])["uses"]
     graphs = [
         ready.get(t)
-        or (f"{period} has too few uses." if t in ready else f"{period} is not read yet.")
+        or (f"{period} has too few uses." if t in ready else f"{period} has not been read yet.")
         for t, period in enumerate(study.periods)
     ]
     captions = {period: counted(n, "use") for period, n in zip(study.periods, counts, strict=True)}
     newest = max((t for t, graph in ready.items() if graph), default=0)
-    with st.columns([3, 2])[0]:
+    with picture:
         show_networks(
             chosen.key, [Panel(graphs)], captions, request.period or study.periods[newest], "kind",
             on_period=lambda period: setattr(request, "period", period),
@@ -118,7 +121,11 @@ def offer_refining(study: Study, history: History) -> None:
     if quota is None or sampled < quota or sampled >= most:
         return
     with st.popover(
-        "Refine with more uses", type="tertiary", key="refine", on_change=warm_up, args=(study,)
+        "Refine with more uses",
+        type="tertiary",
+        key=f"refining-{history.key}-{sampled}",
+        on_change=warm_up,
+        args=(study,),
     ):
         suggested = min(most, max(2 * sampled, quotas.on_demand or 0))
         key = f"refine-{history.key}-{sampled}"

@@ -15,7 +15,7 @@ def choose_forms(study: Study, chosen: Selection) -> None:
     every = dict(study.forms(whole).iter_rows())
     covered = [form for form in every if form in study.forms(chosen.key)["form"]]
     some = f"{len(covered)} of " * (len(covered) < len(every))
-    with st.popover(f"Forms: {some}{len(every)}"):
+    with st.popover(f"Forms: {some}{len(every)}", key=f"forms-{chosen.key}"):
         kept = [
             form
             for form, uses in every.items()
@@ -33,6 +33,6 @@ def choose_forms(study: Study, chosen: Selection) -> None:
             warm_up(study)
         st.button("Use these forms", disabled=not changed, on_click=go_to, args=(str(query),))
         st.caption(
-            "You can also type `=media` for one exact form, `aid -aids` to leave a form out, or a "
-            "phrase such as `white house`."
+            "You can also type `=media` for one exact form,  \n`aid -aids` to leave a form out,"
+            "  \nor a phrase such as `white house`."
         )

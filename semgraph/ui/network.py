@@ -12,7 +12,7 @@ from streamlit.components.v1 import declare_component
 from semgraph.charts.network import Span, legend, network, similarity_span
 from semgraph.charts.placing import USUAL, Canvas, Places, place_words
 from semgraph.charts.style import RESIDUAL_COLOUR
-from semgraph.charts.timeline import sample_size, sense_name, too_few
+from semgraph.charts.timeline import few_uses, sample_size, sense_name
 from semgraph.settings import FEWEST_USES
 from semgraph.ui import address
 from semgraph.ui.component import mount
@@ -34,7 +34,7 @@ class Panel:
 
 def panel_of(history: History, title: str = "", subtitle: str = "") -> Panel:
     graphs = [
-        f"{p.period} has {too_few(p)}. A graph needs {FEWEST_USES} uses."
+        f"{p.period} has {few_uses(p)}: too few for a graph, which needs {FEWEST_USES}."
         if p.graph is None
         else p.graph
         for p in history.periods

@@ -23,7 +23,7 @@ with plain_errors():
             note(
                 f"{counted(int(sizes['documents'].sum()), 'document')} and "
                 f"{sizes['words'].sum():,} words, in {len(sizes)} periods from {study.periods[0]} "
-                f"to {study.periods[-1]}. Click a word for its senses, graphs and sentences."
+                f"to {study.periods[-1]}. Click a word to open it."
             )
         word_box(study, "", open_word)
 
@@ -44,6 +44,8 @@ with plain_errors():
         else:
             notice(f"No {shown} words match these filters.")
     elif len(changes := study.changes(*filters)):
+        if filters.between:
+            note("Change, and what changed, compare these two periods. The rest covers them all.")
         show_changes(study, changes, filters.between)
     else:
         notice("No ranked word matches these filters. A word needs enough uses in two periods.")

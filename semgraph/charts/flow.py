@@ -47,7 +47,9 @@ def flow_chart(history: History, height: int = 440) -> go.Figure:
         shared = {p: len(words & set(c.words)) for p, c in clusters.items() if p[0] == t + 1}
         if history.align != "pooled" and any(shared.values()):
             heir = max(shared, key=shared.__getitem__)
-            merges += [*_curve(t, middle, t + 1, sum(extents[heir]) / 2), (None, None)]
+            # Near the foot of each bar, where the line does not strike out the bar's words.
+            start, stop = (0.1 * extents[p][0] + 0.9 * extents[p][1] for p in (place, heir))
+            merges += [*_curve(t, start, t + 1, stop), (None, None)]
         elif t < last:
             ends.append((t + 2 * HALF_WIDTH, middle))
 

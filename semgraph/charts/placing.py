@@ -17,7 +17,7 @@ CELL = 5  # pixels; labels are placed on a grid of this size
 FULLEST = 0.42  # the most of the canvas that one graph's labels cover
 ROUNDS = 50
 DETOUR = 75  # pixels that a word will move so that no edge passes behind a label
-TRIED = 70  # places, for each word
+TRIED = 50  # places, for each word
 LETTER_WIDTHS = (
     dict.fromkeys("ijl.,'’", 0.27) | dict.fromkeys("frt -", 0.36) | {"m": 0.85, "w": 0.75}
 )
@@ -51,7 +51,7 @@ def place_words(graphs: Sequence[nx.Graph | None], canvas: Canvas = USUAL) -> Pl
         for g in graphs
         if g is not None
     )
-    return dict(_place(shapes, canvas)) if shapes else {}
+    return dict(_place(tuple(dict.fromkeys(shapes)), canvas)) if shapes else {}
 
 
 def label_size(word: str, layer: int, canvas: Canvas) -> tuple[float, float]:

@@ -44,11 +44,16 @@ def shares_chart(history: History, height: int = 380) -> go.Figure:
                 hoverinfo="text",
             )
         )
+    highest = max((s.high or s.share for p in periods for s in p.shares), default=1.0)
     unit = "uses" if history.method == "usage" else "neighbours"
     figure = new_figure(
-        height + 20 * max(0, len(history.senses) - 4),  # a long legend must not flatten the lines
+        height + 20 * max(0, len(history.senses) - 8),  # a long legend must not flatten the lines
         xaxis=period_axis([period.period for period in periods]),
-        yaxis={"tickformat": ".0%", "range": [0, 1.02], "title": f"Share of {unit}"},
+        yaxis={
+            "tickformat": ".0%",
+            "range": [0, min(1.02, highest + 0.08)],
+            "title": f"Share of {unit}",
+        },
         showlegend=True,
         legend={"tracegroupgap": 0},
         **gaps(periods),

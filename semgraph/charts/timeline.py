@@ -20,6 +20,8 @@ def counted(number: int, noun: str) -> str:
 
 
 def sample_size(period: Period) -> str:
+    if not period.uses:
+        return "no uses"
     return f"{period.sampled:,} sampled of {counted(period.uses, 'use')}"
 
 

@@ -101,5 +101,8 @@ if __name__ == "__main__":
     given = None
     if sys.argv[1:]:
         found = read_documents(sys.argv[1:], Reading(), 0, least_periods=1).table["text"]
-        given = found.sample(min(len(found), 10_000), seed=0).to_list()
+        found = found.sample(min(len(found), 10_000), seed=0)
+        # Removing a French document is no fault, so only English ones are scored.
+        english = found.str.count_matches(r"\b(the|of|and|to)\b") / found.str.count_matches(r"\w+")
+        given = found.filter(english > 0.03).to_list()
     print(json.dumps(run(given), indent=1, ensure_ascii=False))

@@ -71,7 +71,7 @@ def measure(space: Space) -> dict[str, Any]:
     Relatives (nation, national) are chosen without the vectors, so they show a model that improves
     with time. Neighbours are what the heatmaps of random words show.
     """
-    always = space.present.all(0)
+    always = np.asarray(space.present.all(0))
     terms = np.random.default_rng(0).permutation(np.flatnonzero(always)).tolist()
     relatives, neighbours, solid = [], [], []
     for term in terms:

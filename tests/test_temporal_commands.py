@@ -96,6 +96,7 @@ def test_export_replaces_only_its_own_files_and_runs_no_formula(study, tmp_path)
         ({"view": "Cloud", "word": "united states"}, 1),
         ({"view": "Heatmap", "scale": "raw", "vectors": "independent"}, 1),
         ({"view": "Map"}, 1),
+        ({"word": "soviet"}, 1),
         ({"word": "secretary of war"}, 0),
     ],
 )

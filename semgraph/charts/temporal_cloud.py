@@ -11,7 +11,7 @@ from semgraph.charts.temporal_colours import period_colours
 from semgraph.temporal.cloud import CANVAS
 
 MILLISECONDS = 1400  # a period
-CONTROLS = 90  # pixels
+CONTROLS = 110  # pixels
 NO_VECTOR = "Too few uses in this period"
 
 

@@ -76,6 +76,8 @@ def _graphml(graph: nx.Graph) -> bytes:
 
 def _neighbour_files(study: Study, word: str, vectors: str) -> dict[str, bytes]:
     anchor, lines = study.anchor(word, vectors), study.similar(word, vectors=vectors)
+    if not anchor.neighbours():
+        raise WordError(f"No word is similar to {anchor.name!r}: the corpus is too small.")
     cloud, heatmap = cloud_table(anchor), heatmap_table(anchor)
     places = map_table(anchor, study.settings.seed)
     figures = [

@@ -14,6 +14,7 @@ CANVAS = (880, 560)
 WORDS = 48
 WORD_SIZE, PERIOD_SIZE = 14, 15
 ARROW = 36  # pixels kept free between two periods' labels
+SOFTNESS = 0.05  # a neighbour that is this much less similar pulls about a third as hard
 USUAL = 95  # the percentile of like words' steps that a step must pass to stand out
 
 
@@ -53,14 +54,18 @@ def _project(vectors: np.ndarray, seed: int) -> np.ndarray:
 def map_table(anchor: Anchor, seed: int) -> pl.DataFrame:
     """Return `kind`, `word`, `period`, `x`, `y`, `size`, `similarity`, `moved` and `usual`.
 
-    The `path` has a row for each period with a vector. A `neighbour` has one row, and stands where
-    it was in the period in which it was most similar.
+    A `neighbour` is placed by its vector in the period in which it was most similar. The `path`
+    has a row for each period with a vector, placed among the neighbours nearest to it then.
     """
     space, periods = anchor.space, np.flatnonzero(anchor.present)
     terms = np.array(anchor.neighbours(WORDS), int)
     peaks = np.nanargmax(anchor.similarities[:, terms], 0)
     points = [*((t, anchor.term) for t in periods), *zip(peaks, terms, strict=True)]
-    places = _project(np.array([space.aligned[t][space.rows[t, term]] for t, term in points]), seed)
+    vectors = [space.aligned[t][space.rows[t, term]] for t, term in points[len(periods) :]]
+    around = _project(np.array(vectors), seed)
+    # Given to t-SNE, a word's own vectors huddle in a corner, being most like each other.
+    pull = np.exp(np.nan_to_num(anchor.similarities[np.ix_(periods, terms)], nan=-1) / SOFTNESS)
+    places = np.vstack([pull @ around / pull.sum(1, keepdims=True).clip(1e-30), around])
     if places[0, 0] > places[len(periods) - 1, 0]:
         places[:, 0] = 1 - places[:, 0]  # time reads from left to right
     labels = [anchor.periods[t] for t in periods] + [space.terms[term] for term in terms]

@@ -29,9 +29,13 @@ SCALES = ("normalised", "raw")
 def _begin(study: Study, chosen: Selection, vectors: str, title: str) -> Anchor:
     anchor = study.anchor(chosen.key, vectors)
     heading(f"{title} “{anchor.name}”")
-    gaps = [period for period, has in zip(anchor.periods, anchor.present, strict=True) if not has]
-    if gaps:
-        note(f"“{anchor.name}” has too few uses for a vector in {', '.join(gaps)}.")
+    if not anchor.present.all():
+        one_form = anchor.space.by_form and chosen.found is None
+        counts = study.frequency([f"={anchor.name}" if one_form else chosen.key])
+        gaps = counts.filter(~anchor.present).select("period", "uses").rows()
+        listed = ", ".join(f"{period} ({uses:,})" for period, uses in gaps)
+        apart = " These vectors keep a word's forms apart." * one_form
+        note(f"Too few distinct uses for a vector in {listed}.{apart}")
     if not anchor.neighbours():
         raise WordError(f"No word is similar to {anchor.name!r}: the corpus is too small.")
     return anchor
@@ -102,8 +106,8 @@ def show_map(study: Study, chosen: Selection, vectors: str) -> None:
     anchor = _begin(study, chosen, vectors, "The path of")
     note(
         "Similar words lie together (t-SNE), in the colour of the period when they were nearest. "
-        "A solid step is longer than those of 95% of words of like frequency; a dotted one may be "
-        "noise. Long distances on the map mean little."
+        "The word stands among its nearest in each period. A step is solid if the word moved more "
+        "than 95% of words of like frequency did, and dotted if not. Long distances mean little."
     )
     table = map_table(anchor, study.settings.seed)
     with st.container(width=PICTURE_WIDTH):

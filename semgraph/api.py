@@ -61,12 +61,12 @@ def run_build(
 ) -> dict[str, dict[str, float]]:
     """Build, and return each stage's figures. The quick checks of input come first."""
     from semgraph.corpus.documents import read_documents
-    from semgraph.corpus.stopwords import stopwords
+    from semgraph.corpus.stopwords import check_language
     from semgraph.store.writing import check_out
 
     out = out.expanduser()
     check_out(out)
-    stopwords(settings.language)
+    check_language(settings.language)
     began = perf_counter()
     progress.start("Reading the corpus")
     documents = read_documents(corpus, settings.reading, settings.seed)

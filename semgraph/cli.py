@@ -11,7 +11,7 @@ from typer import Argument, Option
 
 from semgraph import api, terminal
 from semgraph.errors import SemgraphError
-from semgraph.settings import Align, Layers, Method, Preset, choose
+from semgraph.settings import Align, Layers, Method, Preset, VectorKind, choose
 
 app = typer.Typer(
     help="See how words change meaning over time.",
@@ -33,6 +33,11 @@ Language = Annotated[str | None, Option(help="A two-letter code; en if not given
 Model = Annotated[str | None, Option(help="A masked language model: a hub name or a folder.")]
 LayerKs = Annotated[
     str | None, Option(help="Each layer's distributional + substitution neighbours: 3+6,1+2.")
+]
+Ocr = Annotated[bool, Option("--ocr", help="Clean the words of scanned text.")]
+Spellings = Annotated[Path | None, Option(help="A file of substitutions, such as Muth,Mut.")]
+Vectors = Annotated[
+    VectorKind, Option(help="Each period trained on from the last, or trained on its own.")
 ]
 StudyPath = Annotated[Path | None, Option("--study", help="The study; the demo if not given.")]
 Json = Annotated[bool, Option("--json", help="Print only JSON.")]
@@ -62,6 +67,8 @@ def inspect(
     sample: Sample = None,
     seed: Seed = None,
     language: Language = None,
+    ocr: Ocr = False,
+    spellings: Spellings = None,
     as_json: Json = False,
 ) -> None:
     """Show what would be read, without building."""
@@ -70,6 +77,7 @@ def inspect(
     settings = choose(
         periods=periods, date_column=date_column, text_column=text_column, date_order=date_order,
         period_column=period_column, sample=sample, seed=seed, language=language,
+        ocr=ocr, spellings=spellings,
     )  # fmt: skip
     found = overview(corpus, settings)
     if as_json:
@@ -111,6 +119,11 @@ def build(
     ] = None,
     sample: Sample = None,
     seed: Seed = None,
+    ocr: Ocr = False,
+    spellings: Spellings = None,
+    lemmas: Annotated[
+        bool, Option("--lemmas", help="Join a word's forms in the sequential vectors.")
+    ] = False,
     as_json: Json = False,
 ) -> None:
     """Build a study from dated texts. The same command resumes an interrupted build."""
@@ -119,6 +132,7 @@ def build(
         model=model, sense_model=sense_model, layers=_layers(layers), periods=periods,
         date_column=date_column, text_column=text_column, date_order=date_order,
         period_column=period_column, group_column=group_column, sample=sample, seed=seed,
+        ocr=ocr, spellings=spellings, lemmas=lemmas,
     )  # fmt: skip
     with terminal.progress_bars() as progress:
         stages = api.run_build(corpus, out, settings, progress)
@@ -213,6 +227,50 @@ def changes(
     terminal.table(list(columns.values()), rows)
     if not opened.manifest.complete:
         terminal.say("The index is not finished, so only the target words are ranked.")
+
+
+@app.command()
+def similar(
+    word: Annotated[str, Argument(help="A word or a phrase.")],
+    others: Annotated[
+        list[str] | None, Argument(help="Words to compare it with; its nearest if not given.")
+    ] = None,
+    study: StudyPath = None,
+    vectors: Vectors = "sequential",
+    as_json: Json = False,
+) -> None:
+    """Show how similar a word is to others in each period."""
+    lines = api.open(study).similar(word, others or (), vectors)
+    if as_json:
+        return _print_json(lines.to_json())
+    terminal.table(["Word", *lines.periods], lines.cells(), f"Similarity to {lines.word}")
+    terminal.say("* above the range of unrelated words of like frequency; - too few uses")
+    for note in lines.notes:
+        terminal.say(note)
+
+
+@app.command()
+def export(
+    word: Annotated[str, Argument(help="A word or a phrase.")],
+    out: Annotated[Path, Option(help="The folder to write to.")],
+    study: StudyPath = None,
+    method: Method | None = None,
+    align: Align | None = None,
+    vectors: Vectors = "sequential",
+    as_json: Json = False,
+) -> None:
+    """Write a word's pictures, graphs and numbers as files."""
+    from semgraph.temporal.export import export_word
+
+    opened = api.open(study)
+    if not opened.ready(word):
+        with terminal.progress_bars() as progress:
+            opened.start(word).wait(progress)
+    paths, notes = export_word(opened, opened.history(word, method, align), out, vectors)
+    if as_json:
+        return _print_json({"files": [str(path) for path in paths], "notes": notes})
+    for line in [*map(str, paths), *notes]:
+        terminal.say(line)
 
 
 @app.command()

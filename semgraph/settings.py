@@ -10,6 +10,7 @@ from semgraph.errors import SemgraphError
 Preset = Literal["quick", "default", "paper"]
 Method = Literal["usage", "components"]
 Align = Literal["pooled", "previous", "history"]
+VectorKind = Literal["sequential", "independent"]
 Layers = tuple[tuple[NonNegativeInt, NonNegativeInt], ...]
 
 MODELS = ("model", "sense_model")
@@ -72,8 +73,12 @@ class Settings(Frozen):
     seed: NonNegativeInt = Field(default=0, lt=2**31)
     language: str = "en"
     reading: Reading = Reading()
+    ocr: bool = False
+    spellings: tuple[tuple[str, str], ...] = ()  # each with its replacement; "" removes it
     phrases: bool = True
     vectors: Vectors = Vectors()
+    sequential: Vectors = Vectors(dimensions=200, window=5)
+    lemmas: bool = False  # whether the sequential vectors join the forms of a word
     model: str = "FacebookAI/roberta-base"
     sense_model: str = "google-bert/bert-base-uncased"
     tuning: Tuning = Tuning()
@@ -122,6 +127,10 @@ def choose(**options: Any) -> Settings:
     """
     given = {name: value for name, value in options.items() if value is not None}
     given |= {name: str(given[name]) for name in MODELS if name in given}
+    if isinstance(given.get("spellings"), str | Path):
+        from semgraph.corpus.cleaning_list import read_spellings
+
+        given["spellings"] = read_spellings(given["spellings"])
     reading = {name: given.pop(name) for name in Reading.model_fields if name in given}
     chosen = dict(PRESETS.get(given.get("preset", "default"), {}))
     if given.get("language", "en") != "en":

@@ -15,6 +15,9 @@ from semgraph.settings import Layers, check_layers
 from semgraph.store.contents import Contents
 from semgraph.store.entries import Entries
 from semgraph.store.manifest import intact, read_manifest
+from semgraph.temporal.anchor import Anchor, find_term
+from semgraph.temporal.lines import Lines, similarity_lines
+from semgraph.temporal.space import read_space
 from semgraph.words import discovery
 from semgraph.words.assembly import ALIGNS, Word
 from semgraph.words.history import History
@@ -42,6 +45,8 @@ class Study:
         self._select = lru_cache(WORDS_KEPT)(lambda word: select(self.contents.texts, word))
         self._word = lru_cache(WORDS_KEPT)(self._open_word)
         self._history = lru_cache(WORDS_KEPT)(Word.history)
+        self._space = lru_cache(lambda vectors: read_space(self.contents, vectors))
+        self._anchor = lru_cache(WORDS_KEPT)(Anchor)
 
     def __repr__(self) -> str:
         return f"Study({str(self.path)!r})"
@@ -95,6 +100,20 @@ class Study:
             )
             for chosen in map(self.select, [words] if isinstance(words, str) else words)
         )  # fmt: skip
+
+    def anchor(self, word: str, vectors: str = "sequential") -> Anchor:
+        """Return a word in the `sequential` or `independent` vectors, for the neighbour charts."""
+        space = self._space(vectors)
+        return self._anchor(space, find_term(space, self.contents.texts, self.select(word)))
+
+    def similar(self, word: str, others: Sequence[str] = (), vectors: str = "sequential") -> Lines:
+        """Return a word's similarity over time to other words, or to its nearest neighbours."""
+        chosen = [*map(self.select, [others] if isinstance(others, str) else others)]
+        return similarity_lines(self.anchor(word, vectors), self.contents.texts, chosen)
+
+    def cleaning(self) -> pl.DataFrame | None:
+        """Return what cleaning changed (`scanned`, `read`, `why`, `uses`), if it was asked for."""
+        return self.contents.texts.cleaning
 
     def changes(
         self,

@@ -26,6 +26,7 @@ from semgraph.words.selection import Selection, uses_of, whole_word
 
 SHARD = 10_000  # uses between two points that a build can resume from
 WORDS_AT_ONCE = 250
+RIDERS = 0.5  # of a sample's size, at the most
 
 
 def sample(
@@ -34,6 +35,20 @@ def sample(
     """Return each word's sample of uses in one period, in the order of the text."""
     uses = uses_of(texts, words, period).with_columns(quota=pl.lit(quota, pl.Int64))
     return sample_uses(uses, texts.seed).sort("sentence", "start", "key")
+
+
+def with_riders(observer: Observer, uses: pl.DataFrame, period: int) -> pl.DataFrame:
+    """Add the period's other words to a sample that already covers most of them.
+
+    They are the neighbours that graphs will need. Here they share sentences that are being read
+    anyway, and later each would take a pass of its own.
+    """
+    texts, quota = observer.texts, observer.settings.quotas.neighbour
+    others = np.setdiff1d(observer.real_words(period), uses["word"].to_numpy())
+    if texts.distinct[others, period].clip(max=quota).sum() > RIDERS * len(uses):
+        return uses
+    more = sample(texts, [whole_word(texts, word) for word in others.tolist()], period, quota)
+    return pl.concat([uses, more]).sort("sentence", "start", "key")
 
 
 def analyse(
@@ -48,7 +63,8 @@ def analyse(
     texts = observer.texts
     shards = {}
     for period in range(len(texts.periods)):
-        for number, uses in enumerate(sample(texts, words, period, quota).iter_slices(SHARD)):
+        sampled = with_riders(observer, sample(texts, words, period, quota), period)
+        for number, uses in enumerate(sampled.iter_slices(SHARD)):
             shards[scratch / f"{period}-{number}.parquet"] = (period, uses)
     left = {path: shard for path, shard in shards.items() if not path.exists()}
     progress.start(f"Reading the uses of {what}", 2 * sum(len(uses) for _, uses in left.values()))
@@ -59,10 +75,13 @@ def analyse(
 
     progress.start(f"Finding the senses of {what}", len(words))
     words = sorted(words, key=lambda word: word.key)
-    parts = []
+    everything = pl.scan_parquet(list(shards), glob=False)
+    analysed = pl.col("key").is_in([word.key for word in words])
+    riders = everything.filter(~analysed).drop("masked").collect()
+    parts = [record(riders, riders)]
     for start, stop in pairwise([*range(0, len(words), WORDS_AT_ONCE), len(words)]):
         wanted = pl.col("key").is_between(pl.lit(words[start].key), pl.lit(words[stop - 1].key))
-        seen = pl.scan_parquet(list(shards), glob=False).filter(wanted).collect()
+        seen = everything.filter(wanted, analysed).collect()
         parts.append(sort_words(texts, words[start:stop], seen, progress))
     return Part.join(parts)
 
@@ -71,7 +90,7 @@ def sort_words(
     texts: Texts, words: Sequence[Selection], seen: pl.DataFrame, progress: Progress
 ) -> Part:
     """Return the entries of words whose uses the models have seen."""
-    seen = seen.hstack(texts.sentences(seen["sentence"]).select("unit", "group", "source"))
+    seen = seen.hstack(texts.sentences(seen["sentence"]))
     by_key = seen.partition_by("key", as_dict=True)
     present = [word for word in words if (word.key,) in by_key]
     if not present:

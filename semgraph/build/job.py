@@ -15,7 +15,10 @@ from semgraph.build.estimate import estimate
 from semgraph.build.exporting import export_targets
 from semgraph.build.observing import Models, Observer, learn_spaces
 from semgraph.build.progress import Progress
+from semgraph.build.sequential import train_sequential
 from semgraph.build.training import train_vectors, tune_tops
+from semgraph.corpus.cleaning import Cleaning
+from semgraph.corpus.cleaning_report import summary
 from semgraph.corpus.documents import Documents
 from semgraph.corpus.index import index_documents
 from semgraph.errors import CorpusError, WordError
@@ -30,7 +33,7 @@ from semgraph.words.selection import Selection, counts_of, select, uses_of, whol
 LIBRARIES = ("semgraph", "gensim", "torch", "transformers", "simplemma", "polars", "scipy")
 # Raise a stage's number when its code would give another result, so that it is built again.
 RECIPES = {
-    "corpus": 1, "vectors": 1, "tuned": 1, "spaces": 1,
+    "corpus": 1, "vectors": 1, "sequential": 2, "tuned": 1, "spaces": 1,
     "targets": 1, "near": 1, "index": 1, "around": 1, "graphs": 1,
 }  # fmt: skip
 Report = dict[str, dict[str, float]]
@@ -57,16 +60,20 @@ class Job:
         self.writer, self.documents, self.settings = writer, documents, settings
         self.models, self.progress = models, progress
         self.corpus = _fingerprint(documents)
+        self.cleaning = Cleaning.of(settings)
         self.targets: list[Selection] = []
         self.report: Report = {}
 
     def run(self) -> None:
         settings, progress, models = self.settings, self.progress, self.models
         quotas, seed = settings.quotas, settings.seed
+        cleaned = [self.cleaning] if self.cleaning else []
         corpus = self._stage(
-            "corpus", [self.corpus, settings.language, settings.phrases], self._index
+            "corpus", [self.corpus, settings.language, settings.phrases, *cleaned], self._index
         )
         texts = Texts(corpus, settings.language, seed)
+        if texts.cleaning is not None:
+            progress.say(summary(texts.cleaning))
         self.targets = self._given_targets(texts)
         if settings.preset == "paper":
             progress.say(estimate(texts, models, settings, len(self.targets) or 12))
@@ -84,6 +91,12 @@ class Job:
                 )
             names = ", ".join(word.name for word in self.targets)
             progress.say(f"Target words, suggested by frequency and drift: {names}.")
+        phrases = {word.key: word for word in self.targets if word.found is not None}
+        self._stage(
+            "sequential",
+            [corpus.name, settings.sequential, settings.lemmas, list(phrases), seed],
+            lambda folder: train_sequential(folder, texts, [*phrases.values()], settings, progress),
+        )
         masked = [models.revisions["model"], settings.tuning]
         tuned = self._stage(
             "tuned",
@@ -132,7 +145,9 @@ class Job:
         table, settings = self.documents.table, self.settings
         self.progress.start("Finding sentences and words", len(table))
         periods, advance = self.documents.periods, self.progress.advance
-        index = index_documents(table, periods, settings.language, settings.phrases, advance)
+        index = index_documents(
+            table, periods, settings.language, settings.phrases, advance, self.cleaning
+        )
         write_texts(folder, index, table)
 
     def _given_targets(self, texts: Texts) -> list[Selection]:

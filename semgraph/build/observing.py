@@ -84,7 +84,7 @@ class Models:
 
 
 def with_text(texts: Texts, uses: pl.DataFrame) -> pl.DataFrame:
-    return uses.with_columns(texts.sentences(uses["sentence"])["text"])
+    return uses.with_columns(texts.for_models(uses["sentence"]))
 
 
 def learn_spaces(folder: Path, texts: Texts, models: Models, progress: Progress) -> None:
@@ -128,12 +128,16 @@ class Observer:
                 self._tops[period] = self.models.masked.top(weights, self._answers(period))
             return self._tops[period]
 
-    def _answers(self, period: int) -> pl.DataFrame:
-        """The forms that may be substitutes: those that this period has, of its real words."""
+    def real_words(self, period: int) -> np.ndarray:
+        """Return the ids of the words that have enough uses in a period to be substitutes."""
         counts = self.texts.distinct[:, period]
         fewest = min(REAL_WORD, word2vec.min_count(self.settings.vectors, int(counts.sum())))
+        return np.flatnonzero(counts >= fewest)
+
+    def _answers(self, period: int) -> pl.DataFrame:
+        """The forms that may be substitutes: those that this period has, of its real words."""
         forms = self.texts.forms.with_columns(pl.col("uses").arr.get(period))
-        forms = forms.filter(pl.col("uses") > 0, counts[forms["word"].to_numpy()] >= fewest)
+        forms = forms.filter(pl.col("uses") > 0, np.isin(forms["word"], self.real_words(period)))
         return forms.sort("uses", "word").unique("form", keep="last").select("form", "word")
 
     def everything(self, uses: pl.DataFrame, period: int, advance: Advance) -> pl.DataFrame:

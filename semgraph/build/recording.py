@@ -15,7 +15,7 @@ from semgraph.senses.summary import summarise
 from semgraph.settings import FEWEST_USES
 from semgraph.store.entries import CHANGES, MEAN_DIMENSIONS, MEANS, USES, Part
 from semgraph.store.texts import Texts
-from semgraph.words.labels import sense_labels, source_names
+from semgraph.words.labels import describe, sense_id, source_names
 from semgraph.words.selection import Selection, counts_of
 
 
@@ -53,20 +53,25 @@ def with_senses(
 ) -> tuple[pl.DataFrame, dict[str, Any]]:
     """Sort one word's uses into senses, and return them with the word's row of changes.
 
-    `seen` has both views, `substitutes`, and each sentence's `unit`, `group` and `source`.
+    `seen` has both views, `substitutes`, and the columns of each use's sentence.
     """
     seen = seen.sort("sentence", "start")
     visible, masked = (seen[view].to_numpy().astype(np.float32) for view in ("visible", "masked"))
     period, units = seen["period"].to_numpy().astype(int), seen["unit"].to_numpy()
+    formula = seen["formula"].to_numpy()
     names = texts.periods["period"].to_list()
-    found = findings(visible, masked, period, units, source_names(seen), len(names), texts.seed)
+    found = findings(
+        visible, masked, period, units, source_names(seen), len(names), texts.seed, formula
+    )
     sorting, scores, p = found.sorting, found.scores, found.p
     local = np.full(len(seen), -1)
     for t in np.flatnonzero(np.bincount(period) >= FEWEST_USES):
         rows = period == t
-        local[rows] = sort_uses(visible[rows], masked[rows], period[rows] * 0).sense
+        local[rows] = sort_uses(visible[rows], masked[rows], period[rows] * 0, formula[rows]).sense
 
-    labels = sense_labels(texts, chosen.name, seen["substitutes"].to_numpy(), sorting.sense)
+    named = seen.with_columns(sense=pl.Series(map(sense_id, sorting.sense.tolist())))
+    described = describe(texts, chosen, named, seen["substitutes"].to_numpy())
+    labels = [described[sense_id(sense)].label for sense in range(sorting.sense.max() + 1)]
     spans = np.full((3, len(labels), len(names)), np.nan)
     for t in np.flatnonzero(~np.isnan(np.diag(scores))):
         for sense in range(len(labels)):

@@ -25,7 +25,7 @@ class Task(Progress):
     """One word being computed. `graphs` fills with each period's graph, or None for a gap."""
 
     def __init__(self) -> None:
-        self.doing, self.done, self.total = "Waiting for other words", 0.0, 1.0
+        self.doing, self.done, self.total = "Waiting for the language models", 0.0, 1.0
         self.graphs: dict[int, nx.Graph | None] = {}
         self.future: Future[Part] = Future()
         self._cancelled = Event()

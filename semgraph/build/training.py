@@ -67,7 +67,7 @@ def tuning_sentences(
     ids = ids[np.argsort(priority(ids, texts.seed))[::-1]]
     if tokens is not None:
         ids = ids[: (tokens + tuning.HELD_OUT) // SHORT_SENTENCE]
-    found = texts.sentences(pl.Series(ids, dtype=pl.UInt32))["text"].unique(maintain_order=True)
+    found = texts.for_models(pl.Series(ids, dtype=pl.UInt32)).unique(maintain_order=True)
     return tuning.divide(model.encoder, found.to_list(), tokens)
 
 

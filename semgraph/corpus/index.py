@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
 import polars as pl
 
+from semgraph.corpus.cleaning import Cleaning
 from semgraph.corpus.lexicon import CASED, lemmatise, name_words
 from semgraph.corpus.phrases import phrase_uses
 from semgraph.corpus.repeats import boilerplate
@@ -19,13 +21,14 @@ TELLING = 0.1  # the part of a word's uses that must show its case for case to m
 
 @dataclass(frozen=True)
 class Index:
-    """The tables of a corpus. docs/study-format.md lists their columns."""
+    """The tables of a corpus. docs/architecture.md lists their columns."""
 
     periods: pl.DataFrame
     sentences: pl.DataFrame
     words: pl.DataFrame
     forms: pl.DataFrame
     uses: pl.DataFrame
+    cleaning: pl.DataFrame | None = None
 
 
 def index_documents(
@@ -34,9 +37,12 @@ def index_documents(
     language: str,
     phrases: bool,
     advance: Callable[[int], None] = lambda documents: None,
+    cleaning: Cleaning | None = None,
 ) -> Index:
     """Return the index of documents that are sorted by period."""
-    sentences, uses, spellings = _read(documents, language, advance)
+    read = partial(_read, language=language, advance=advance)
+    found, changes = cleaning.read(documents, read) if cleaning else (read(documents), None)
+    sentences, uses, spellings = found
     source = pl.coalesce(pl.lit("group ") + pl.col("group"), pl.col("document").cast(pl.String))
     about = documents.select("period", "date", "source", "group").with_row_index("document")
     # A unit is what the test of change moves as a whole: a document, or a group within a period.
@@ -51,6 +57,9 @@ def index_documents(
     slices = pairwise([0, *ends])
     copies = np.concatenate([boilerplate(uses[start:stop]) for start, stop in slices])
     uses = uses.with_columns(repeat=repeat.gather(uses["sentence"]) | pl.Series(copies))
+
+    formula = np.bincount(uses["sentence"].to_numpy()[copies], minlength=len(sentences)) > 0
+    sentences = sentences.with_columns(formula=formula)
 
     counts = np.bincount(uses["spelling"].to_numpy(), minlength=len(spellings))
     lexicon = lemmatise(spellings.with_columns(count=counts), language).join(spellings, "spelling")
@@ -101,6 +110,7 @@ def index_documents(
         words,
         forms.with_columns(uses=by_period("form")),
         uses,
+        changes,
     )
 
 

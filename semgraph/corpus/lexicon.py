@@ -3,7 +3,6 @@
 import unicodedata
 
 import polars as pl
-import simplemma
 
 from semgraph.corpus.stopwords import stopwords
 
@@ -37,6 +36,8 @@ def lemmatise(spellings: pl.DataFrame, language: str) -> pl.DataFrame:
 
     `listed` says that the dictionary has the word as a common word, not as a name.
     """
+    import simplemma  # slow to import, and browsing a study has no need of it
+
     lemmatizer = simplemma.Lemmatizer(cache_max_size=0)
     found: dict[str, tuple[str, bool]] = {}
     rows = []

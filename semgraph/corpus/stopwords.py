@@ -2,7 +2,6 @@
 
 from functools import cache
 
-import simplemma
 import stop_words
 
 from semgraph.errors import CorpusError
@@ -38,15 +37,22 @@ vielen beide beiden zwei drei vier fünf sechs sieben neun zehn hundert tausend
 
 @cache
 def stopwords(language: str) -> frozenset[str]:
-    """Return a language's stop words. Raises `CorpusError` if it has no lemmas or stop words."""
+    """Return a language's stop words."""
     if language == "en":
         return frozenset(ENGLISH.split())
+    more = GERMAN_TOO.split() if language == "de" else []
+    return frozenset([*stop_words.get_stop_words(language), *more])
+
+
+def check_language(language: str) -> None:
+    """Raise `CorpusError` unless there are both lemmas and stop words for a language."""
+    import simplemma
+
     try:
         simplemma.is_known("a", language)
-        words = set(stop_words.get_stop_words(language))
+        stopwords(language)
     except (ValueError, stop_words.StopWordError):
         raise CorpusError(
             f"There are no lemmas and stop words for the language {language!r}. Give a two-letter "
             "code, such as en, de, fr, es, it or nl, with --language."
         ) from None
-    return frozenset(words | set(GERMAN_TOO.split()) if language == "de" else words)

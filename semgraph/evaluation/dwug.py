@@ -15,7 +15,7 @@ from threadpoolctl import threadpool_limits
 
 from semgraph.build.progress import Progress
 from semgraph.corpus.index import index_documents
-from semgraph.corpus.stopwords import stopwords
+from semgraph.corpus.stopwords import check_language
 from semgraph.errors import SemgraphError
 from semgraph.evaluation.folder import read_changes, read_clusters, read_uses
 from semgraph.graphs.alignment import RESIDUAL
@@ -29,7 +29,7 @@ SECOND_SENSE = 0.05  # a word has several senses if people gave a second one thi
 
 def observe(uses: pl.DataFrame, settings: Settings, progress: Progress) -> pl.DataFrame:
     """Add each use's `visible` and `masked` vectors, with the contexts serving as the corpus."""
-    stopwords(settings.language)
+    check_language(settings.language)
     from semgraph.build.observing import Models, learn_spaces, read_spaces
 
     models = Models(settings)
@@ -59,7 +59,7 @@ def predict(seen: pl.DataFrame, seed: int) -> dict[str, dict[str, Any]]:
             found = findings(
                 visible, masked, periods, np.arange(len(uses)), identifiers, count, seed
             )
-            senses = (RESIDUAL if s < 0 else sense_id(s) for s in found.sorting.sense.tolist())
+            senses = map(sense_id, found.sorting.sense.tolist())
             predictions[key] = {
                 "change": found.score,
                 "binary": any(move.verb.startswith("was") for move in found.headline),

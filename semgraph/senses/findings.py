@@ -38,6 +38,7 @@ def findings(
     sources: Sequence[str],
     count: int,
     seed: int,
+    formula: np.ndarray | None = None,
 ) -> Findings:
     """Sort uses into senses, and measure and test their change over `count` periods."""
     visible, masked, periods = (
@@ -45,7 +46,7 @@ def findings(
         masked.astype(np.float32),
         periods.astype(int),
     )
-    sorting = sort_uses(visible, masked, periods)
+    sorting = sort_uses(visible, masked, periods, formula)
     return Findings(
         sorting,
         change_scores(visible, masked, sorting.sense, periods, count),

@@ -22,7 +22,10 @@ MASKED_WEIGHT = 1.3  # of the masked view against the visible one, in the graph
 # masked view and in time, less an allowance for the chance differences of small clusters.
 VISIBLE, MASKED, TIME, CHANCE = 1.5, 1.0, 0.4, 1.3
 APART = 0.72
-USUAL_SAMPLE = 300
+# A large sample makes every nuance look certain. So its size counts for less than it is, and
+# clusters must be further apart, by STRICTER for each factor of e.
+SMALL_SAMPLE, USUAL_SAMPLE, STRICTER = 200, 300, 0.12
+FORMULAIC = 0.8  # a smaller group with this much in sentences with boilerplate is no sense
 SMALLEST = 5  # uses in a sense
 STRAY = 0.6  # a use fits nowhere if its neighbours are less than this near, against the median
 
@@ -46,11 +49,15 @@ def joint_view(visible: np.ndarray, masked: np.ndarray) -> np.ndarray:
 
 
 def sort_uses(
-    visible: np.ndarray, masked: np.ndarray, periods: np.ndarray, apart: float = APART
+    visible: np.ndarray,
+    masked: np.ndarray,
+    periods: np.ndarray,
+    formula: np.ndarray | None = None,
+    apart: float = APART,
 ) -> Sorting:
     """Return the senses of uses, given their vectors of length 1 in both views.
 
-    A smaller `apart` gives finer senses.
+    `formula` marks uses in sentences with boilerplate. A smaller `apart` gives finer senses.
     """
     views = np.stack([visible, masked]).astype(np.float32)
     points = unit(joint_view(*views))
@@ -60,6 +67,7 @@ def sort_uses(
         cosines = points[fitted] @ points[fitted].T
         np.fill_diagonal(cosines, -np.inf)
         nearest = np.argsort(-cosines, axis=1, kind="stable")[:, : len(fitted) // 2]
+        apart += STRICTER * max(0.0, np.log(len(fitted) / SMALL_SAMPLE))
         votes = []
         for size, links in GRAINS:
             count = max(2, round(min(len(fitted), FINEST) / size))
@@ -70,6 +78,11 @@ def sort_uses(
         sense[rest] = nearest_sense(points[rest], points[fitted], sense[fitted])
         sense[_strays(views[0], fitted)] = -1
     sizes = np.bincount(sense[sense >= 0])
+    if formula is not None and len(sizes) > 1:
+        formulaic = np.bincount(sense[sense >= 0], formula[sense >= 0]) >= FORMULAIC * sizes
+        # Where every sentence has a heading, having one says nothing about a sense.
+        if not formulaic[sizes.argmax()]:
+            sizes[formulaic] = 0
     order = np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]
     renumbered = np.full(len(sizes) + 1, -1)
     renumbered[order] = np.arange(len(order))
@@ -107,7 +120,6 @@ def _merge(fine: np.ndarray, views: np.ndarray, periods: np.ndarray, apart: floa
     dates = member @ np.eye(periods.max() + 1)[periods]
     # For each two clusters, the sum of cosines over all pairs of different uses.
     products = sums @ sums.transpose(0, 2, 1) - np.diag(dates.sum(1))
-    # A large sample makes every nuance look certain, so its size counts for less.
     worth = min(1.0, USUAL_SAMPLE / len(fine)) ** 0.5
     cluster = np.arange(len(dates))
     while len(dates) > 1:

@@ -26,11 +26,17 @@ def tally(substitutes: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     return words[order], votes[order], support[order]
 
 
-def telling(substitutes: np.ndarray, inside: np.ndarray, count: int) -> list[int]:
-    """Return the substitutes that are common in the uses marked `inside`, and rare in the rest."""
+def telling(
+    substitutes: np.ndarray, inside: np.ndarray, count: int, rarity: np.ndarray
+) -> list[int]:
+    """Return the substitutes that are common in the uses marked `inside`, and rare in the rest.
+
+    The model offers a corpus's commonest words for any gap, so each counts by its `rarity`.
+    """
     words, _, support = tally(substitutes[inside])
     others, _, other_support = tally(substitutes[~inside])
     elsewhere = dict(zip(others.tolist(), other_support.tolist(), strict=True))
     here = support / max(1, inside.sum())
     there = np.array([elsewhere.get(word, 0) for word in words.tolist()]) / max(1, (~inside).sum())
-    return list(words[np.argsort(-here * here / (here + there), kind="stable")[:count]].tolist())
+    scores = here * here / (here + there) * rarity[words] ** 2
+    return list(words[np.argsort(-scores, kind="stable")[:count]].tolist())

@@ -53,7 +53,7 @@ CHANGES = pl.Schema(
 
 @dataclass(frozen=True)
 class Part:
-    """Entries made together. docs/study-format.md lists the columns.
+    """Entries made together. docs/architecture.md lists the columns.
 
     `means` has a row for each key and period. `uses` is in the same order, with `sampled` rows
     for each. `changes` has a row for each key whose uses were sorted into senses.

@@ -26,9 +26,15 @@ from semgraph.senses.substitutes import telling
 from semgraph.settings import FEWEST_USES, Layers
 from semgraph.store.contents import Contents
 from semgraph.store.entries import Entries
-from semgraph.words.context import context_words
 from semgraph.words.history import Change, Cluster, History, Period, Sense, Share, Use
-from semgraph.words.labels import LABEL_WORDS, RESIDUAL_LABELS, SENSE_WORDS, sense_id
+from semgraph.words.labels import (
+    LABEL_WORDS,
+    RESIDUAL_LABELS,
+    SENSE_WORDS,
+    Description,
+    describe,
+    sense_id,
+)
 from semgraph.words.picks import Neighbours
 from semgraph.words.selection import Selection, counts_of, forms_of, uses_of
 
@@ -143,7 +149,9 @@ class Word:
                 members = self._by_substitute(of_word, substitutes)
             else:
                 words = [
-                    self._names(telling(substitutes, members == c, CLUSTER_WORDS))
+                    self._names(
+                        telling(substitutes, members == c, CLUSTER_WORDS, self.texts.rarity)
+                    )
                     for c in range(members.max(initial=-1) + 1)
                 ]
             yield Grouping(graph, words, members)
@@ -205,35 +213,22 @@ class Word:
         found = {share.sense for period in periods for share in period.shares}
         if method == "usage":
             found |= set(uses["sense"])
-        own = [] if self.chosen.word is None else [self.chosen.word]
-        own += [self.texts.ids[part] for part in self.chosen.name.split() if part in self.texts.ids]
-        context = context_words(self.texts, uses, own)
-        of_uses = uses["sense"].to_numpy()
+        described = describe(self.texts, self.chosen, uses, self.substitutes)
         senses = []
         for sense in sorted(found, key=lambda s: (s == RESIDUAL, len(s), s)):
-            inside = of_uses == sense
-            if method == "usage":
-                words = self._names(telling(self.substitutes, inside, SENSE_WORDS))
-            else:
+            about = described.get(sense, Description("", (), ()))
+            if method == "components":
                 words = _lasting_words(periods, sense)
-            label = RESIDUAL_LABELS[method] if sense == RESIDUAL else ", ".join(words[:LABEL_WORDS])
-            first = uses.filter(inside).sort("sentence", "start").head(1)
+                about = Description(", ".join(words[:LABEL_WORDS]), words, about.context)
+            label = RESIDUAL_LABELS[method] if sense == RESIDUAL else about.label
+            first = uses.filter(sense=sense).sort("sentence", "start").head(1)
             earliest = next(_as_uses(first), None)
             of_all = (
                 method == "usage"
                 and bool(earliest)
                 and first["sentence"][0] < self.classified_until
             )
-            senses.append(
-                Sense(
-                    sense,
-                    label or self.chosen.name,
-                    words,
-                    tuple(context.get(sense, ())),
-                    earliest,
-                    of_all,
-                )
-            )
+            senses.append(Sense(sense, label, about.substitutes, about.context, earliest, of_all))
         return tuple(senses)
 
     def _change(self) -> Change:

@@ -1,18 +1,19 @@
 """The words that stand near a sense's uses more often than chance would have it."""
 
-from collections.abc import Collection
-
 import polars as pl
 
 from semgraph.corpus.sentences import WORD
 from semgraph.store.texts import Texts
+from semgraph.words.selection import Selection
 
 REACH = 60  # characters on either side
 SHOWN = 8
 
 
-def context_words(texts: Texts, uses: pl.DataFrame, own: Collection[int]) -> dict[str, list[str]]:
-    """Return the typical context words of each `sense` in `uses`, leaving out the ids in `own`."""
+def context_words(texts: Texts, chosen: Selection, uses: pl.DataFrame) -> dict[str, list[str]]:
+    """Return the typical context words of each `sense` in `uses`."""
+    own = [texts.ids[part] for part in chosen.name.split() if part in texts.ids]
+    own += [] if chosen.word is None else [chosen.word]
     start, end = pl.col("start").cast(pl.Int64), pl.col("end").cast(pl.Int64)
     first = (start - REACH).clip(0)
     window = pl.col("text").str.slice(first, end + REACH - first)
@@ -31,7 +32,7 @@ def context_words(texts: Texts, uses: pl.DataFrame, own: Collection[int]) -> dic
         .with_row_index("use")
         .explode("form")
         .join(texts.forms.select("form", "word"), on="form")
-        .filter(~pl.col("word").is_in(list(own)))
+        .filter(~pl.col("word").is_in(own))
         .unique(["use", "word"])
         .group_by("sense", "word")
         .agg(pl.len(), pl.col("size").first(), units=pl.col("unit").n_unique())

@@ -8,14 +8,14 @@ import numpy as np
 
 from semgraph.graphs.neighbourhood import Pick, neighbourhood
 from semgraph.senses.substitutes import tally
-from semgraph.settings import Layers
+from semgraph.settings import FEWEST_USES, Layers
 from semgraph.store.contents import Contents
 from semgraph.store.entries import Entries
 from semgraph.words.selection import Selection, counts_of
 
 NEAREST = 30  # distributional neighbours among which a sense chooses
 PROFILE = 12  # substitutes that stand for a sense
-OWN_NEIGHBOURS = 2  # that each sense has in the first layer, at the least
+OWN_NEIGHBOURS = 2  # that each sense has in the first layer; one, if it has too few uses
 MOST_USES = 0.8  # some forms borrow their word's vector only if they are this much of its uses
 
 
@@ -26,6 +26,7 @@ class Profile:
     support: dict[int, float]  # for each substitute, most voted first
     words: np.ndarray  # the best of those, and the target
     centre: np.ndarray  # their direction among the period's word vectors
+    places: int  # in the first layer, at the least
 
 
 class Neighbours:
@@ -94,6 +95,7 @@ class Neighbours:
                 dict(zip(words.tolist(), support.tolist(), strict=True)),
                 np.append(words[best], [] if target.word is None else [target.word]),
                 centre / max(float(np.linalg.norm(centre)), 1e-9),
+                OWN_NEIGHBOURS if (clusters == cluster).sum() >= FEWEST_USES else 1,
             )
         return profiles
 
@@ -122,7 +124,7 @@ class Neighbours:
         found += [(word, "substitution", cluster_of(word)) for word in chosen]
         for cluster, profile in profiles.items():
             taken = {word for word, _, _ in found}
-            lacking = OWN_NEIGHBOURS - len({word for word, _, own in found if own == cluster})
+            lacking = profile.places - len({word for word, _, own in found if own == cluster})
             spare = [word for word in profile.support if word not in taken]
             found += [(word, "substitution", cluster) for word in spare[: max(0, lacking)]]
         return found

@@ -3,11 +3,12 @@
 import difflib
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import polars as pl
 
+from semgraph.corpus.cleaning_report import respelt
 from semgraph.corpus.lexicon import is_content
 from semgraph.corpus.query import Query
 from semgraph.errors import WordError
@@ -42,6 +43,8 @@ def select(texts: Texts, typed: str) -> Selection:
     Raises `WordError`, with near spellings, if the corpus does not have it.
     """
     query = Query.parse(typed)
+    if texts.cleaning is not None and not (texts.forms["form"] == query.text).any():
+        query = replace(query, text=respelt(texts.cleaning, query.text))
     spelt = texts.forms.filter(pl.col("form") == query.text)
     word = texts.ids.get(query.text)
     if word is None and not query.exact:

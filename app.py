@@ -46,7 +46,7 @@ with plain_errors():
     elif len(changes := study.changes(*filters)):
         if filters.between:
             note("Change, and what changed, compare these two periods. The rest covers them all.")
-        show_changes(study, changes, filters.between)
+        show_changes(study, changes)
     else:
         notice("No ranked word matches these filters. A word needs enough uses in two periods.")
     if shown == "changed" and not study.settings.vocabulary:

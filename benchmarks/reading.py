@@ -1,7 +1,6 @@
 """Reading, lemmatising and word2vec for all periods, against a plain NLTK and gensim script."""
 
 import csv
-import os
 import tempfile
 from collections import defaultdict
 from pathlib import Path
@@ -19,7 +18,7 @@ from semgraph.corpus.documents import read_documents
 from semgraph.corpus.index import index_documents
 from semgraph.corpus.stopwords import stopwords
 from semgraph.models import word2vec
-from semgraph.models.hardware import workers
+from semgraph.models.hardware import cores
 from semgraph.settings import Settings, choose
 from semgraph.store.texts import Texts, write_texts
 
@@ -46,7 +45,7 @@ def plain_vectors(periods: dict[int, list[list[str]]], settings: Settings) -> No
     for sentences in periods.values():
         tokens = sum(map(len, sentences))
         Word2Vec(
-            sentences, sg=1, vector_size=how.dimensions, window=how.window, workers=workers(),
+            sentences, sg=1, vector_size=how.dimensions, window=how.window, workers=cores(),
             min_count=word2vec.min_count(how, tokens), epochs=word2vec.epochs(how, tokens),
         )  # fmt: skip
 
@@ -69,7 +68,7 @@ def run() -> dict[str, Any]:
         texts, reading = timed(lambda: our_words(path, settings))
         vectors = timed(lambda: train_vectors(Path(folder), texts, settings, Progress()))[1]
     return {
-        "cores": os.cpu_count(),
+        "cores": cores(),
         "plain_seconds": {"reading": round(their_reading, 1), "vectors": round(their_vectors, 1)},
         "our_seconds": {"reading": round(reading, 1), "vectors": round(vectors, 1)},
         "times_faster": round((their_reading + their_vectors) / (reading + vectors), 2),

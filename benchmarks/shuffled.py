@@ -7,10 +7,12 @@ from typing import Any
 import polars as pl
 
 import semgraph
-from benchmarks.common import PERIODS, recent_addresses
+from benchmarks.common import recent_addresses
 from semgraph.settings import Tuning
 
 VOCABULARY = 1000
+# Very uneven, since a small period is masked more densely, and that must not look like change.
+PERIODS = "1946-1955,1956-1975,1976-2026"
 
 
 def measure(out: Path) -> dict[str, Any]:

@@ -116,7 +116,11 @@ def _matrix_rates() -> dict[str, int]:
     for kind, product in products.items():
 
         def repeat(product: Any = product) -> None:
-            list(side_by_side(lambda _: [product() for _ in range(20)], range(4 * workers())))
+            list(
+                side_by_side(
+                    lambda _: [product() for _ in range(20)], range(4 * workers()), workers()
+                )
+            )
 
         seconds = min(timed(repeat)[1] for _ in range(3))
         rates[kind] = round(2 * 512 * 768 * 3072 * 80 * workers() / seconds / 1e9)

@@ -6,6 +6,7 @@ from time import perf_counter
 from typing import TYPE_CHECKING, Any
 
 from semgraph.build.progress import Progress
+from semgraph.errors import CorpusError
 from semgraph.settings import Settings, choose
 
 if TYPE_CHECKING:
@@ -61,6 +62,7 @@ def run_build(
 ) -> dict[str, dict[str, float]]:
     """Build, and return each stage's figures. The quick checks of input come first."""
     from semgraph.corpus.documents import read_documents
+    from semgraph.corpus.language import language_fault
     from semgraph.corpus.stopwords import check_language
     from semgraph.store.writing import check_out
 
@@ -70,6 +72,8 @@ def run_build(
     began = perf_counter()
     progress.start("Reading the corpus")
     documents = read_documents(corpus, settings.reading, settings.seed)
+    if fault := language_fault(documents.table["text"], settings.language):
+        raise CorpusError(fault)
     report = {"reading": {"seconds": round(perf_counter() - began, 2)}}
     for note in documents.notes:
         progress.say(note)

@@ -260,7 +260,7 @@ def export(
     as_json: Json = False,
 ) -> None:
     """Write a word's pictures, graphs and numbers as files."""
-    from semgraph.temporal.export import export_word
+    from semgraph.export import export_word
 
     opened = api.open(study)
     if not opened.ready(word):

@@ -94,8 +94,9 @@ def print_history(history: "History") -> None:
     say(f"{history.word}: {history.method} method, {history.align} alignment", "bold")
     say(f"Forms: {forms}")
     if change := history.change:
-        most = f", most in {change.period}" if change.period else ""
-        say(f"Change: {change.score:.2f} (p = {change.p:.2g}){most}. {change.summary}")
+        if change.period:
+            say(f"Change: {change.score:.2f} (p = {change.p:.2g}), most in {change.period}")
+        say(change.summary)
     rows = []
     for sense in history.senses:
         first = sense.earliest

@@ -76,6 +76,7 @@ def test_exact_forms_exclusions_and_phrases(news, typed, expected):
         ("trmup", "Near spellings: trump"),
         ("the", "stop words"),
         ("aid -cats", "forms of 'aid'"),
+        ("trumps -trump", "one form"),
         ("", "No word"),
     ],
 )
@@ -96,10 +97,18 @@ def test_words_that_the_dictionary_lacks_cover_their_inflections(tmp_path):
 
 def test_german_keeps_nouns_apart_from_verbs(tmp_path):
     texts = indexed(
-        tmp_path, ["Er fragt nach der Frage. Ich frage. Ein Fuß, zwei Füße."], language="de"
+        tmp_path,
+        [
+            "Er fragt nach der Frage. Ich frage, wir fragen und essen.",
+            "Fragen zum Essen. Fuß, Füße.",
+        ],
+        language="de",
     )
-    assert spelt(texts, "frage") == ["Frage"]
-    assert spelt(texts, "fragen") == ["fragt", "frage"]
+    assert spelt(texts, "Frage") == spelt(texts, "frage") == ["Frage", "Fragen"]
+    assert (spelt(texts, "Fragen"), spelt(texts, "=frage")) == (["Fragen"], ["frage"])
+    assert (spelt(texts, "Essen"), spelt(texts, "essen")) == (["Essen"], ["essen"])
+    assert all(select(texts, select(texts, w).key) == select(texts, w) for w in ("Fragen", "fuß"))
+    assert spelt(texts, "fragen") == ["fragt", "frage", "fragen"]
     assert sorted(forms_of(texts, select(texts, "Fuß"))["form"]) == ["fuß", "füße"]
     assert set(uses_of(texts, [select(texts, "Fuß")])["citation"]) == {"Fuß"}
 

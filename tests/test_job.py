@@ -62,13 +62,17 @@ def test_the_same_seed_gives_the_same_bytes_even_after_interruptions(study_path,
 
 def test_other_words_redo_only_what_depends_on_them(study, tmp_path):
     copy = shutil.copytree(study.path, tmp_path / "study")
-    (copy / "notes.txt").write_text("mine")
+    (notes := copy / "backup-202701021530" / "notes.txt").parent.mkdir()
+    notes.write_text("mine")
+    earlier = semgraph.open(copy)
     options = SMALL | {"words": ["post", "xylophone"], "vocabulary": 0}
     rebuilt = semgraph.build(small_corpus().to_pandas(), copy, quiet=True, **options)
     same = dict(rebuilt.manifest.stages.items() & study.manifest.stages.items())
     assert {"corpus", "vectors", "tuned", "spaces"} <= set(same) and "targets" not in same
-    assert rebuilt.indexed() == ["post"] and (copy / "notes.txt").read_text() == "mine"
+    assert rebuilt.indexed() == ["post"] and notes.read_text() == "mine"
     assert not (copy / study.manifest.stages["targets"]).exists()
+    with pytest.raises(semgraph.StudyError, match="built again since"):
+        earlier.history("post")
 
 
 def test_targets_are_suggested_and_paper_says_how_long_it_will_take(study, tmp_path):
@@ -108,6 +112,7 @@ TWO_YEARS = "year,text\n1850,The post came.\n1900,She left her post.\n"
         ("year,text\n1850,The post came.\n", [], "single period"),
         (TWO_YEARS, ["--model", "./no/such/folder"], "could not be loaded"),
         (TWO_YEARS, ["--language", "xx"], "no lemmas and stop words"),
+        (TWO_YEARS.replace("post", "post of the " * 20), ["--language", "de"], "--language en"),
         (TWO_YEARS, ["--layers", "deep"], "--layers cannot be"),
         (TWO_YEARS, ["--sample", "0"], "sample cannot be 0"),
     ],

@@ -14,7 +14,7 @@ from streamlit.testing.v1 import AppTest
 from semgraph import api
 from semgraph.cli import main
 from semgraph.errors import SemgraphError
-from semgraph.temporal.export import export_word
+from semgraph.export import export_word
 
 
 @pytest.fixture
@@ -48,7 +48,7 @@ def test_similar_names_an_unknown_word(command):
 
 def test_browsing_loads_no_model_library(study_path):
     script = (
-        "import sys, semgraph, semgraph.temporal.export;"
+        "import sys, semgraph, semgraph.export;"
         "semgraph.open(sys.argv[1]).similar('power');"
         "assert not {'gensim', 'torch', 'transformers'} & set(sys.modules)"
     )

@@ -15,7 +15,7 @@ from semgraph.build.observing import Observer
 from semgraph.build.progress import Progress
 from semgraph.build.recording import record, with_senses
 from semgraph.corpus.sampling import sample_uses
-from semgraph.models.hardware import side_by_side
+from semgraph.models.hardware import cores, side_by_side
 from semgraph.settings import FEWEST_USES
 from semgraph.store.contents import Contents
 from semgraph.store.entries import Entries, Part
@@ -97,7 +97,9 @@ def sort_words(
         return Part.join([])
     uses, changes = [], []
     with threadpool_limits(1):
-        for found, change in side_by_side(lambda w: with_senses(texts, w, by_key[w.key,]), present):
+        for found, change in side_by_side(
+            lambda w: with_senses(texts, w, by_key[w.key,]), present, cores()
+        ):
             uses.append(found)
             changes.append(change)
             progress.advance(1)

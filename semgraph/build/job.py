@@ -69,7 +69,9 @@ class Job:
         quotas, seed = settings.quotas, settings.seed
         cleaned = [self.cleaning] if self.cleaning else []
         corpus = self._stage(
-            "corpus", [self.corpus, settings.language, settings.phrases, *cleaned], self._index
+            "corpus",
+            [self.corpus, settings.language, settings.phrases, version("simplemma"), *cleaned],
+            self._index,
         )
         texts = Texts(corpus, settings.language, seed)
         if texts.cleaning is not None:
@@ -109,7 +111,7 @@ class Job:
             lambda folder: learn_spaces(folder, texts, models, progress),
         )
         observer = Observer(self._contents(), models)
-        read_with = [tuned.name, spaces.name, settings.vectors.min_count]
+        read_with = [tuned.name, spaces.name, settings.vectors.min_count, quotas.neighbour]
         drawn_with = [vectors.name, settings.layers, quotas.neighbour, quotas.leaf]
 
         targets = self._analyse(
@@ -133,7 +135,7 @@ class Job:
             "graphs", last.name, lambda folder: export_targets(folder, self._contents(), progress)
         )
         self.writer.publish(self._manifest(complete=True))
-        self.writer.tidy()
+        self.writer.tidy(RECIPES)
 
     def _stage(self, name: str, inputs: Any, write: Callable[[Path], None]) -> Path:
         began = time.perf_counter()
@@ -179,7 +181,7 @@ class Job:
         inputs: Any,
     ) -> Path:
         inputs = [inputs, sorted(word.key for word in words), quota]
-        scratch = f"seen-{fingerprint(inputs)}"
+        scratch = f"seen-{fingerprint(RECIPES[name], inputs)}"
 
         def make() -> Part:
             return analyse(

@@ -56,10 +56,11 @@ class Models:
     def portable_settings(self, study: Path) -> Settings:
         """Return the settings with a model's folder named relative to the study."""
         folders = {role: Path(getattr(self.settings, role)) for role in MODELS}
+        # On Windows there is no relative path from one drive to another.
         relative = {
             role: "./" + Path(os.path.relpath(folder.resolve(), study.resolve())).as_posix()
             for role, folder in folders.items()
-            if folder.is_dir()
+            if folder.is_dir() and folder.resolve().drive == study.resolve().drive
         }
         return self.settings.model_copy(update=relative)
 

@@ -73,6 +73,7 @@ class Tasks:
     def __init__(self, contents: Contents) -> None:
         self._contents = contents
         self._running: dict[str, Task] = {}
+        self._last: tuple[str, Part | None] = ("", None)  # in case the cache cannot be written
         self._lock = Lock()
 
     @cached_property
@@ -86,7 +87,10 @@ class Tasks:
 
     def kept(self, word: Selection, quota: int | None) -> Part | None:
         """Return the word's entries if they were computed before."""
-        data = cache.fetch(self._key(word, quota))
+        key = self._key(word, quota)
+        if key == self._last[0]:
+            return self._last[1]
+        data = cache.fetch(key)
         return None if data is None else Part.from_bytes(data)
 
     def warm_up(self) -> None:
@@ -113,4 +117,5 @@ class Tasks:
         ready = task.graphs.__setitem__
         part = analyse_word(self._observer, self._contents, word, quota, task, ready)
         cache.keep(self._key(word, quota), part.to_bytes())
+        self._last = (self._key(word, quota), part)
         return part

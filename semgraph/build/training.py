@@ -12,7 +12,7 @@ from safetensors.torch import load_file, save_file
 from semgraph.build.progress import Progress
 from semgraph.corpus.sampling import priority
 from semgraph.models import tuning, word2vec
-from semgraph.models.hardware import side_by_side
+from semgraph.models.hardware import cores, side_by_side, workers
 from semgraph.models.masked import MaskedModel, Weights
 from semgraph.settings import Settings
 from semgraph.store.manifest import intact
@@ -55,7 +55,7 @@ def train_vectors(folder: Path, texts: Texts, settings: Settings, progress: Prog
         )
 
     # Longest first, so that no core is left with a long period at the end.
-    list(side_by_side(train, np.argsort(work)[::-1].tolist()))
+    list(side_by_side(train, np.argsort(work)[::-1].tolist(), cores()))
 
 
 def tuning_sentences(
@@ -108,7 +108,7 @@ def tune_tops(
         mean = round(sum(rest) / len(rest), 4)
         return row | {"sentences": len(held_out), "own": own, "untuned": untuned, "others": mean}
 
-    most = None if how.rank else 2  # whole models take gigabytes each
+    most = workers() if how.rank else min(2, workers())  # whole models take gigabytes each
     list(side_by_side(tune, left, most))
     progress.start("Checking it on held-out sentences", len(periods))
     losses = []

@@ -173,7 +173,7 @@ def _phrases(
         .join(lexicon, left_on="second", right_on="id")
         .select(
             id="spelling", count="len", form=joined("form"), lemma=joined("lemma"),
-            capital="capital", listed=pl.col("listed") & pl.col("listed_right"),
+            listed=pl.col("listed") & pl.col("listed_right"),
             telling=pl.col("len") * (pl.col("telling_right") >= TELLING * pl.col("count_right")),
             capitals=pl.col("len") * (pl.min_horizontal("capitals", "capitals_right") > 0),
         )
@@ -187,8 +187,7 @@ def _words(lexicon: pl.DataFrame, language: str) -> pl.DataFrame:
     unlisted = (count * ~pl.col("listed")).sum() > 0.5 * count.sum()
     by_case = (telling >= TELLING * count.sum()) & (language not in CASED)
     name = pl.when(by_case).then(pl.col("capitals").sum() > 0.7 * telling).otherwise(unlisted)
-    capital = ((count * pl.col("capital")).sum() > 0.5 * count.sum()) & (language in CASED)
-    table = lexicon.group_by("word").agg(pl.col("lemma").first(), name=name, capital=capital)
+    table = lexicon.group_by("word").agg(pl.col("lemma").first(), name=name)
     return table.sort("word")
 
 

@@ -54,7 +54,9 @@ def lemmatise(spellings: pl.DataFrame, language: str) -> pl.DataFrame:
                 proper = lemmatizer.lemmatize(asked.capitalize(), language)  # Americans
                 answer = proper if proper.istitle() else answer
             lemma = fold(answer)
-            found[asked] = (lemma if is_content(lemma, language) else form, listed)
+            lemma = lemma if is_content(lemma, language) else form
+            noun = language in CASED and answer[0].isupper()
+            found[asked] = (lemma.capitalize() if noun else lemma, listed)
         rows.append((spelling, count, form, *found[asked]))
     names = ("spelling", "count", "form", "lemma", "listed")
     types = (pl.String, pl.Int64, pl.String, pl.String, pl.Boolean)
@@ -118,9 +120,14 @@ def name_words(forms: pl.DataFrame) -> pl.DataFrame:
         .agg(count.sum())
         .sort("count", "form", descending=[True, False])
         .group_by("lemma")
-        .agg(commonest=form.first(), rare=count.filter(form == lemma).sum() < RARE * count.sum())
+        .agg(
+            commonest=form.first(),
+            rare=count.filter(form == lemma.str.to_lowercase()).sum() < RARE * count.sum(),
+        )
     )
     commonest = pl.col("commonest")
+    capitalised = commonest.str.head(1).str.to_uppercase() + commonest.str.slice(1)
+    commonest = pl.when(lemma.str.contains(r"^\p{Lu}")).then(capitalised).otherwise(commonest)
     free = commonest.is_unique() & ~commonest.is_in(lemma.implode())
     return lemmas.select(
         lemma, word=pl.when(pl.col("rare") & free).then(commonest).otherwise(lemma)

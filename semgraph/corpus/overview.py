@@ -8,6 +8,7 @@ from semgraph.corpus.cleaning import Cleaning
 from semgraph.corpus.cleaning_report import summary
 from semgraph.corpus.documents import read_documents
 from semgraph.corpus.index import index_documents
+from semgraph.corpus.language import language_fault
 from semgraph.corpus.stopwords import check_language
 from semgraph.settings import Settings
 
@@ -28,6 +29,8 @@ def overview(corpus: Any, settings: Settings) -> dict[str, Any]:
     notes = list(documents.notes)
     if index.cleaning is not None:
         notes.append(summary(index.cleaning))
+    if fault := language_fault(table["text"], language):
+        notes.append(fault)
     if len(periods) < 2:
         notes.append("A study needs two periods or more. Try shorter ones with --periods.")
     return {

@@ -18,6 +18,7 @@ from semgraph.models.hardware import device, has_fast_int8
 from semgraph.models.linear import Dense, Int8
 
 FAMILIES = ("bert", "roberta", "xlm-roberta", "camembert")
+WEIGHTS = ("model.safetensors", "model.safetensors.index.json")
 MAPS = ("qkv", "mix", "widen", "narrow")
 Map = Callable[[Tensor], Tensor]
 
@@ -195,8 +196,8 @@ def _folder_revision(name: str) -> str:
 def _cached_revision(name: str, revision: str | None) -> str | None:
     if Path(name).is_dir():
         return None
-    weights = try_to_load_from_cache(name, "model.safetensors", revision=revision)
-    return Path(weights).parent.name if isinstance(weights, str) else None
+    files = (try_to_load_from_cache(name, file, revision=revision) for file in WEIGHTS)
+    return next((Path(file).parent.name for file in files if isinstance(file, str)), None)
 
 
 def _parts(name: str, revision: str | None, model: Any, tokenizer: Any) -> Encoder:

@@ -29,22 +29,25 @@ def has_fast_int8() -> bool:
 
 
 def workers() -> int:
-    """Return how many batches run at once: one a core, or one on a GPU."""
-    if device().type != "cpu":
-        return 1
+    """Return how many batches of an encoder run at once: one a core, or one on a GPU."""
+    return cores() if device().type == "cpu" else 1
+
+
+def cores() -> int:
+    """Return how many of the processor's cores this program may use."""
     allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(allowed or 1, int(torch.cpu.get_capabilities().get("num_physical_cores", 1)))
+    physical = torch.cpu.get_capabilities().get("num_physical_cores")
+    return min(filter(None, (allowed, physical)), default=1)
 
 
 def side_by_side(
-    work: Callable[[Item], Result], items: Iterable[Item], most: int | None = None
+    work: Callable[[Item], Result], items: Iterable[Item], count: int
 ) -> Iterator[Result]:
-    """Yield `work(item)` in order, with each item on a core of its own.
+    """Yield `work(item)` in order, working on `count` items at once, each on one core.
 
     One thread a batch beats several threads a product: no core waits at a barrier, and the
     sums, so the results, do not depend on the number of cores.
     """
-    count = min(workers(), most or workers())
     torch.set_num_threads(1)
     with ThreadPoolExecutor(count, initializer=torch.set_num_threads, initargs=(1,)) as pool:
         # A short queue keeps memory flat and lets an interruption take effect at once.

@@ -30,13 +30,16 @@ def cache_folder() -> Path:
 
 
 def _with_cache(action: Callable[[diskcache.Cache], Any]) -> Any:
-    try:
-        with diskcache.Cache(cache_folder(), disk=_BytesOnly) as cache:
-            return action(cache)
-    except sqlite3.DatabaseError:  # everything in it can be computed again
-        shutil.rmtree(cache_folder(), ignore_errors=True)
-        with diskcache.Cache(cache_folder(), disk=_BytesOnly) as cache:
-            return action(cache)
+    """Everything in the cache can be computed again, so no fault of its own stops the work."""
+    for _ in range(2):
+        try:
+            with diskcache.Cache(cache_folder(), disk=_BytesOnly) as cache:
+                return action(cache)
+        except (OSError, sqlite3.OperationalError, diskcache.Timeout):  # full, locked or read-only
+            break
+        except sqlite3.DatabaseError:  # damaged
+            shutil.rmtree(cache_folder(), ignore_errors=True)
+    return None
 
 
 def fetch(key: str) -> bytes | None:

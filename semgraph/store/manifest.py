@@ -36,6 +36,15 @@ def intact(path: Path) -> Iterator[None]:
     try:
         yield
     except (OSError, EOFError, ValueError, pl.exceptions.PolarsError) as error:
+        stage, manifest = path.parent, path.parent.parent / MANIFEST
+        if (
+            not stage.exists()
+            and manifest.is_file()
+            and stage.name.encode() not in manifest.read_bytes()
+        ):
+            raise StudyError(
+                "The study was built again since it was opened. Open it anew."
+            ) from error
         raise StudyError(
             f"The study is damaged: {path.parent.name}/{path.name} is missing or cannot be read. "
             "Restore the study from a copy, or build it again in a new folder."

@@ -2,9 +2,8 @@
 
 import hashlib
 import json
-import re
 import shutil
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -13,7 +12,7 @@ from filelock import FileLock, Timeout
 from pydantic_core import to_jsonable_python
 
 from semgraph.errors import StudyError
-from semgraph.store.manifest import MANIFEST, STAGE_FOLDER, Manifest, read_manifest
+from semgraph.store.manifest import MANIFEST, Manifest, read_manifest
 
 LOCK = ".semgraph.lock"
 WORK = ".semgraph.work"
@@ -83,11 +82,11 @@ class Writer:
         with replacing(self.folder / MANIFEST) as path:
             path.write_bytes(manifest.model_dump_json(indent=1).encode() + b"\n")
 
-    def tidy(self) -> None:
+    def tidy(self, stages: Iterable[str]) -> None:
         """Delete the scratch folders and the stages of earlier builds, and nothing else."""
-        for path in self.folder.iterdir():
-            stale = re.match(STAGE_FOLDER, path.name) and path.name not in self.stages.values()
-            if path.is_dir() and (stale or path.name == WORK):
+        ours = [path for name in stages for path in self.folder.glob(f"{name}-{'[0-9a-f]' * 12}")]
+        for path in [*ours, self.folder / WORK]:
+            if path.is_dir() and path.name not in self.stages.values():
                 shutil.rmtree(path)
 
 

@@ -4,7 +4,7 @@ import plotly.graph_objects as go
 import polars as pl
 import streamlit as st
 
-FORMULA = r"^(\s*[=+\-@]|[\t\r])"
+from semgraph.charts.spreadsheet import safe_csv
 
 
 def show_figure(figure: go.Figure, name: str, numbers: pl.DataFrame | None = None) -> None:
@@ -26,14 +26,3 @@ def offer_table(table: pl.DataFrame, name: str, label: str = "Numbers (CSV)") ->
         label, lambda: safe_csv(table), f"{name}.csv", "text/csv", key=f"csv-{name}",
         on_click="ignore", type="tertiary", icon=":material/download:",
     )  # fmt: skip
-
-
-def safe_csv(table: pl.DataFrame) -> bytes:
-    """Return a table as CSV that a spreadsheet reads as UTF-8, and in which it runs no formula.
-
-    >>> safe_csv(pl.DataFrame({"word": ["=1+1"], "change": [-1]})).decode("utf-8-sig").split()
-    ['word,change', "'=1+1,-1"]
-    """
-    defused = table.with_columns(pl.col(pl.String).str.replace(FORMULA, "'${1}"))
-    defused.columns = pl.Series(table.columns).str.replace(FORMULA, "'${1}").to_list()
-    return defused.write_csv().encode("utf-8-sig")

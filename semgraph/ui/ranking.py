@@ -59,15 +59,15 @@ def choose_filters(study: Study) -> Filters:
     return Filters(None if since == ALL else (since, until), least, cast(Names, names))
 
 
-def show_changes(study: Study, changes: pl.DataFrame, between: tuple[str, str] | None) -> None:
+def show_changes(study: Study, changes: pl.DataFrame) -> None:
     """List the rows of `Study.changes`."""
     rows = (
         (
             f"<small>{rank}</small>",
             # The ranking is by uses, whichever method the word's page last showed.
-            _link(row["word"], period=between[1] if between else row["period"], method="usage"),
+            _link(row["word"], period=row["period"], method="usage"),
             shares_sparkline(row["shares"], row["labels"], study.periods),
-            _what_changed(row, between is not None),
+            _what_changed(row),
             escape(row["period"]),
             f"{row['score']:.2f}",
             escape(probability(row["q"])),
@@ -115,10 +115,9 @@ def _link(word: str, **choices: str) -> str:
     return f'<a href="Word?{escape(urlencode({"word": word, **choices}))}">{escape(word)}</a>'
 
 
-def _what_changed(row: Mapping[str, Any], of_pair: bool) -> str:
+def _what_changed(row: Mapping[str, Any]) -> str:
     def move(label: str, arrow: str, verb: str, outright: str) -> str:
-        # The summary speaks of all periods, so it says nothing about one pair of them.
-        if not of_pair and f"“{label}” was {outright}" in row["summary"]:
+        if f"“{label}” was {outright}" in row["summary"]:
             verb = outright
         fill = colour(row["labels"].index(label)) if label in row["labels"] else GREY
         swatch = f'<i class="sg-box" style="color:{fill}"></i>'

@@ -24,8 +24,8 @@ def show_headline(history: History) -> None:
             "This method has no test of change."
         )
         figures = {"Senses": str(history.sense_count), "Residual": f"{history.residual:.0%}"}
-    elif change.period is None:
-        summary, figures = "Change cannot be measured: fewer than two periods have enough uses.", {}
+    elif change.p is None or change.period is None:
+        summary, figures = change.summary, {}
     else:
         summary = change.summary
         figures = {

@@ -40,6 +40,7 @@ from semgraph.words.selection import Selection, counts_of, forms_of, uses_of
 
 ALIGNS = {"usage": ("pooled", "previous", "history"), "components": ("history", "previous")}
 UNALIGNED = "unaligned"
+UNTESTED = "Change cannot be measured: fewer than two periods have enough uses."
 EXAMPLES = 3
 CLUSTER_WORDS = 6  # the substitutes by which a cluster of uses is aligned
 
@@ -97,12 +98,11 @@ class Word:
             alignment = fold_residual(alignment, persistence)
 
         # Under `pooled` a use has its sense even in a gap; otherwise it has none there.
-        outside = RESIDUAL if method == "usage" else None
-        of_uses = [
-            senses[cluster] if cluster >= 0 else outside
-            for grouping, senses in zip(groupings, alignment.senses, strict=True)
-            for cluster in grouping.members.tolist()
-        ]
+        of_uses: list[str | None] = []
+        for grouping, named in zip(groupings, alignment.senses, strict=True):
+            sorted_here = method == "usage" and (align == "pooled" or grouping.graph is not None)
+            outside = RESIDUAL if sorted_here else None
+            of_uses += [named[c] if c >= 0 else outside for c in grouping.members.tolist()]
         typical = self.uses["typical"] if method == "usage" else self._votes_inside(groupings)
         uses = self.sentences.with_columns(pl.Series("sense", of_uses, pl.String), typical=typical)
         ranked = uses.sort("typical", "sentence", "start", descending=[True, False, False])
@@ -212,8 +212,10 @@ class Word:
     ) -> tuple[Sense, ...]:
         found = {share.sense for period in periods for share in period.shares}
         if method == "usage":
-            found |= set(uses["sense"])
+            found |= set(uses["sense"].drop_nulls())
         described = describe(self.texts, self.chosen, uses, self.substitutes)
+        unsorted = uses.filter(pl.col("sense").is_null())["sentence"]
+        classified_until = min([self.classified_until, *unsorted])
         senses = []
         for sense in sorted(found, key=lambda s: (s == RESIDUAL, len(s), s)):
             about = described.get(sense, Description("", (), ()))
@@ -224,14 +226,14 @@ class Word:
             first = uses.filter(sense=sense).sort("sentence", "start").head(1)
             earliest = next(_as_uses(first), None)
             of_all = (
-                method == "usage"
-                and bool(earliest)
-                and first["sentence"][0] < self.classified_until
+                method == "usage" and bool(earliest) and first["sentence"][0] < classified_until
             )
             senses.append(Sense(sense, label, about.substitutes, about.context, earliest, of_all))
         return tuple(senses)
 
     def _change(self) -> Change:
+        if self.change["period"] is None:
+            return Change(None, None, None, UNTESTED)
         return Change(*(self.change[name] for name in ("score", "p", "period", "summary")))
 
 

@@ -45,6 +45,8 @@ def ranking(
         place = a * count - a * (a + 1) // 2 + b - a - 1
         score = pl.col("pairs").list.get(place).cast(pl.Float64).round(3)
         table = table.with_columns(score=score).filter(pl.col("score").is_not_nan())
+        # The stored sentence and period speak of all periods.
+        table = table.with_columns(period=pl.lit(contents.periods[b]), summary=pl.lit(""))
         moved = [_moved(row, a, b) for row in table.iter_rows(named=True)]
         table = table.with_columns(
             pl.DataFrame(moved, dict.fromkeys(("rose", "fell"), pl.String), orient="row")

@@ -70,10 +70,13 @@ class Period:
 
 @dataclass(frozen=True)
 class Change:
-    """`period` is the one that differs most from the period before it."""
+    """`period` is the one that differs most from the period before it.
 
-    score: float
-    p: float
+    The figures are None if there are not two periods to compare.
+    """
+
+    score: float | None
+    p: float | None
     period: str | None
     summary: str
 

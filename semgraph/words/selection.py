@@ -45,15 +45,15 @@ def select(texts: Texts, typed: str) -> Selection:
     query = Query.parse(typed)
     if texts.cleaning is not None and not (texts.forms["form"] == query.text).any():
         query = replace(query, text=respelt(texts.cleaning, query.text))
-    spelt = texts.forms.filter(pl.col("form") == query.text)
-    word = texts.ids.get(query.text)
-    if word is None and not query.exact:
-        word = next(iter((texts.words["lemma"] == query.text).arg_true()), None)
-    if (word is None or query.exact) and len(spelt):
-        word = spelt.sort(pl.col("uses").arr.sum())["word"][-1]
-        if (texts.forms["word"] == word).sum() == len(spelt) == 1:
+    word, spelt = _look_up(texts, query.text, typed.strip('="“”„ ')[0].isupper())
+    if spelt is not None and (word is None or query.exact):
+        if query.excluded:
+            raise WordError(f"{query.text!r} is one form, so there are no forms to exclude.")
+        form, word = spelt
+        if (texts.forms["word"] == word).sum() == 1:
             return whole_word(texts, word)
-        return Selection(f"={query.text}", query.text, word, tuple(spelt["id"]))
+        name = query.text.capitalize() if texts.names[word][0].isupper() else query.text
+        return Selection(f"={name}", name, word, (form,))
     if word is None or query.exact:
         return _phrase(texts, query)
     if not query.excluded:
@@ -66,6 +66,26 @@ def select(texts: Texts, typed: str) -> Selection:
             "Exclude only forms from that list, and keep at least one."
         )
     return Selection(str(Query(name, False, query.excluded)), name, word, tuple(kept["id"]))
+
+
+def _look_up(texts: Texts, text: str, capital: bool) -> tuple[int | None, tuple[int, int] | None]:
+    """Return the word named `text`, and the ids of the form spelt so and of that form's word.
+
+    Where a capital tells a noun from a verb, as in German, the case typed decides between them.
+    """
+    noun = pl.col("lemma").str.contains(r"^\p{Lu}")
+    name, lemma = (pl.col(column).str.to_lowercase() for column in ("word", "lemma"))
+    words = texts.words.with_row_index("id")
+    named = words.filter((name == text) | (lemma == text)).sort(noun == capital, name == text)
+    spelt = texts.forms.filter(pl.col("form") == text)
+    spelt = spelt.with_columns(words["lemma"].gather(spelt["word"]))
+    spelt = spelt.sort(noun == capital, pl.col("uses").arr.sum(), "id")
+    if capital and spelt.select(noun.any()).item():
+        named = named.filter(noun)
+    return (
+        named["id"][-1] if len(named) else None,
+        (spelt["id"][-1], spelt["word"][-1]) if len(spelt) else None,
+    )
 
 
 def _phrase(texts: Texts, query: Query) -> Selection:
@@ -113,12 +133,7 @@ def uses_of(
     texts: Texts, selections: Sequence[Selection], period: int | None = None
 ) -> pl.DataFrame:
     """Return the uses of several selections, with each one's `key` and `citation` form."""
-    covered = []
-    for chosen in selections:
-        if chosen.found is None and chosen.word is not None:
-            capital = texts.words["capital"][chosen.word]
-            citation = chosen.name.title() if capital else chosen.name
-            covered.append((chosen.key, chosen.word, citation, chosen.forms))
+    covered = [(s.key, s.word, s.name, s.forms) for s in selections if s.found is None]
     schema = {"key": str, "word": pl.UInt32, "citation": str, "forms": pl.List(pl.UInt32)}
     wanted = pl.DataFrame(covered, schema, orient="row")  # type: ignore[arg-type]
     forms = pl.col("forms")

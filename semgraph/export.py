@@ -11,6 +11,7 @@ import networkx as nx
 import plotly.graph_objects as go
 
 from semgraph.build.exporting import file_name
+from semgraph.charts.spreadsheet import safe_csv
 from semgraph.charts.temporal_cloud import cloud_figure
 from semgraph.charts.temporal_gif import cloud_gif
 from semgraph.charts.temporal_heatmap import heatmap_figure
@@ -22,7 +23,6 @@ from semgraph.study import Study
 from semgraph.temporal.cloud import cloud_table
 from semgraph.temporal.heatmap import heatmap_table
 from semgraph.temporal.map import map_table
-from semgraph.ui.figure import safe_csv
 from semgraph.words.history import History
 
 RECORD = ".semgraph-export.json"  # the checksum of each file that an export wrote

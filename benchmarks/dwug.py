@@ -15,18 +15,17 @@ from sklearn.metrics import adjusted_rand_score
 from semgraph.build.progress import Progress
 from semgraph.evaluation.dwug import observe, predict, score
 from semgraph.evaluation.folder import read_clusters, read_uses
-from semgraph.senses.sorting import sort_uses
+from semgraph.senses.findings import senses_of
 from semgraph.settings import choose
 
-THRESHOLDS = np.arange(0.5, 1.01, 0.05)
+THRESHOLDS = np.arange(0.52, 0.93, 0.04)
 
 
 def cross_validate(seen: pl.DataFrame, folder: Path) -> dict[str, Any]:
     clusters, rows, single = read_clusters(folder), [], []
     for (key,), uses in seen.group_by("key", maintain_order=True):
         gold = np.array([clusters[key].get(use, -1) for use in uses["identifier"]])
-        views = [uses[column].to_numpy() for column in ("visible", "masked", "period")]
-        senses = (
+        senses = (senses_of(uses, apart).sense for apart in THRESHOLDS)
             sort_uses(views[0], views[1], views[2], apart=apart).sense for apart in THRESHOLDS
         )
         rows.append([adjusted_rand_score(gold[gold >= 0], found[gold >= 0]) for found in senses])

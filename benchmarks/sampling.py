@@ -11,21 +11,20 @@ from semgraph.build.analysing import sample
 from semgraph.build.observing import Models, Observer
 from semgraph.build.progress import Progress
 from semgraph.corpus.sampling import priority
+from semgraph.senses.findings import senses_of, views
 from semgraph.senses.intervals import share_interval
-from semgraph.senses.sorting import joint_view, nearest_sense, sort_uses
+from semgraph.senses.sorting import joint_view, nearest_sense
 from semgraph.senses.space import unit
 
-WORDS = 20
-FEWEST, MOST = 600, 1500  # uses in all, every one of which is read
+WORDS = 12
+FEWEST, MOST = 500, 1000  # uses in all, every one of which is read
 QUOTA = 40
 DRAWS = 3
 
 
 def _classify(uses: pl.DataFrame, fitted: np.ndarray) -> np.ndarray:
     """Find senses in some uses, and give every other use the sense of its nearest among those."""
-    visible, masked = (uses[view].to_numpy().astype(np.float32) for view in ("visible", "masked"))
-    points, periods = unit(joint_view(visible, masked)), uses["period"].to_numpy().astype(int)
-    found = sort_uses(visible[fitted], masked[fitted], periods[fitted]).sense
+    points, found = unit(joint_view(*views(uses))), senses_of(uses.filter(fitted)).sense
     senses = nearest_sense(points, points[fitted], found)
     senses[fitted] = found
     return senses
@@ -75,7 +74,7 @@ def observe() -> pl.DataFrame:
         observer.everything(sample(texts, words, period, None), period, Progress().advance)
         for period in range(len(opened.periods))
     )
-    return seen.with_columns(texts.sentences(seen["sentence"])["unit"])
+    return seen.hstack(texts.sentences(seen["sentence"]))
 
 
 def run() -> dict[str, Any]:

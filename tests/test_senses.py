@@ -1,6 +1,7 @@
 """Senses, intervals and the test of change, on vectors whose senses are known."""
 
 import numpy as np
+import polars as pl
 import pytest
 from sklearn.metrics import adjusted_rand_score
 
@@ -34,7 +35,10 @@ def word(*counts):
 
 def analysed(senses, periods, units=None):
     units = np.arange(len(senses)) if units is None else units
-    found = findings(*views(senses), periods, units, [f"text {u}" for u in units], 3, seed=0)
+    visible, masked = views(senses)
+    uses = pl.DataFrame({"visible": visible, "masked": masked, "period": periods, "unit": units})
+    source, text = pl.format("text {}", "unit"), pl.lit("word " * 20)
+    found = findings(uses.with_columns(source=source, text=text, group=None, formula=False), 3, 0)
     return found, summarise(found.moves, found.p, dict(enumerate("ABC")), PERIODS)
 
 
@@ -59,6 +63,11 @@ def test_a_use_like_no_other_goes_to_the_residual():
     visible, masked = views(senses)
     visible[7] = unit(np.random.default_rng(5).normal(size=128))
     assert np.flatnonzero(sort_uses(visible, masked, periods).sense < 0).tolist() == [7]
+
+
+def test_a_group_that_stands_only_in_boilerplate_is_no_sense():
+    senses, periods = word([80, 0], [60, 20])
+    assert (sort_uses(*views(senses), periods, formula=senses == 1).sense == -senses).all()
 
 
 def test_a_gained_sense_is_dated_and_named():

@@ -7,15 +7,14 @@ import numpy as np
 import polars as pl
 
 from semgraph.senses.change import most_changed
-from semgraph.senses.findings import findings
+from semgraph.senses.findings import findings, senses_of
 from semgraph.senses.intervals import share_interval
-from semgraph.senses.sorting import sort_uses
 from semgraph.senses.space import unit
 from semgraph.senses.summary import summarise
 from semgraph.settings import FEWEST_USES
 from semgraph.store.entries import CHANGES, MEAN_DIMENSIONS, MEANS, USES, Part
 from semgraph.store.texts import Texts
-from semgraph.words.labels import describe, sense_id, source_names
+from semgraph.words.labels import describe, sense_id
 from semgraph.words.selection import Selection, counts_of
 
 
@@ -56,18 +55,13 @@ def with_senses(
     `seen` has both views, `substitutes`, and the columns of each use's sentence.
     """
     seen = seen.sort("sentence", "start")
-    visible, masked = (seen[view].to_numpy().astype(np.float32) for view in ("visible", "masked"))
-    period, units = seen["period"].to_numpy().astype(int), seen["unit"].to_numpy()
-    formula = seen["formula"].to_numpy()
+    period, units = seen["period"].to_numpy(), seen["unit"].to_numpy()
     names = texts.periods["period"].to_list()
-    found = findings(
-        visible, masked, period, units, source_names(seen), len(names), texts.seed, formula
-    )
+    found = findings(seen, len(names), texts.seed)
     sorting, scores, p = found.sorting, found.scores, found.p
     local = np.full(len(seen), -1)
     for t in np.flatnonzero(np.bincount(period) >= FEWEST_USES):
-        rows = period == t
-        local[rows] = sort_uses(visible[rows], masked[rows], period[rows] * 0, formula[rows]).sense
+        local[period == t] = senses_of(seen.filter(period=t)).sense
 
     named = seen.with_columns(sense=pl.Series(map(sense_id, sorting.sense.tolist())))
     described = describe(texts, chosen, named, seen["substitutes"].to_numpy())

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import polars as pl
 from scipy.stats import spearmanr
 from sklearn.metrics import adjusted_rand_score
@@ -20,10 +19,12 @@ from semgraph.errors import SemgraphError
 from semgraph.evaluation.folder import read_changes, read_clusters, read_uses
 from semgraph.graphs.alignment import RESIDUAL
 from semgraph.senses.findings import findings
+from semgraph.senses.summary import SIGNIFICANT
 from semgraph.settings import Settings
 from semgraph.store.texts import Texts, write_texts
 from semgraph.words.labels import sense_id
 
+CHANGED = 0.35  # the score from which a word counts as changed, in the binary task
 SECOND_SENSE = 0.05  # a word has several senses if people gave a second one this share of its uses
 
 
@@ -46,24 +47,23 @@ def observe(uses: pl.DataFrame, settings: Settings, progress: Progress) -> pl.Da
         spaces = read_spaces(folder)
     progress.start("Reading the uses", 2 * len(uses))
     views = models.views(uses.with_columns(word=None), spaces, None, progress.advance)
-    return uses.with_columns(pl.Series(view, vectors) for view, vectors in views.items())
+    return uses.with_row_index("unit").with_columns(
+        *(pl.Series(view, vectors) for view, vectors in views.items()),
+        source="identifier", group=None, formula=False,
+    )  # fmt: skip
 
 
 def predict(seen: pl.DataFrame, seed: int) -> dict[str, dict[str, Any]]:
-    """Return each word's `change`, whether it gained or lost a sense (`binary`), and `senses`."""
+    """Return each word's `change`, whether that is large and no accident (`binary`), and `senses`."""
     predictions, count = {}, seen["period"].n_unique()
     with threadpool_limits(1):
         for (key,), uses in seen.group_by("key", maintain_order=True):
-            identifiers = uses["identifier"].to_list()
-            visible, masked, periods = (uses[c].to_numpy() for c in ("visible", "masked", "period"))
-            found = findings(
-                visible, masked, periods, np.arange(len(uses)), identifiers, count, seed
-            )
+            found = findings(uses, count, seed)
             senses = map(sense_id, found.sorting.sense.tolist())
             predictions[key] = {
                 "change": found.score,
-                "binary": any(move.verb.startswith("was") for move in found.headline),
-                "senses": dict(zip(identifiers, senses, strict=True)),
+                "binary": found.score >= CHANGED and found.p < SIGNIFICANT,
+                "senses": dict(zip(uses["identifier"], senses, strict=True)),
             }
     return predictions
 

@@ -1,13 +1,17 @@
 """Everything that is concluded from one word's vectors, for a study and for an evaluation alike."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import polars as pl
 
 from semgraph.senses.change import change_p, change_scores
-from semgraph.senses.sorting import Sorting, sort_uses
+from semgraph.senses.sorting import APART, Sorting, sort_uses
 from semgraph.senses.summary import SIGNIFICANT, Move, headline, moves
+
+# In a short sentence the one or two other words set a use apart, whatever its sense. So below
+# this many words, clusters must be further apart, by TERSE for each factor of e.
+SHORT_SENTENCE, TERSE = 15, 0.2
 
 
 @dataclass(frozen=True)
@@ -30,23 +34,28 @@ class Findings:
         return headline(self.moves) if self.p < SIGNIFICANT else []
 
 
-def findings(
-    visible: np.ndarray,
-    masked: np.ndarray,
-    periods: np.ndarray,
-    units: np.ndarray,
-    sources: Sequence[str],
-    count: int,
-    seed: int,
-    formula: np.ndarray | None = None,
-) -> Findings:
-    """Sort uses into senses, and measure and test their change over `count` periods."""
-    visible, masked, periods = (
-        visible.astype(np.float32),
-        masked.astype(np.float32),
-        periods.astype(int),
-    )
-    sorting = sort_uses(visible, masked, periods, formula)
+def views(uses: pl.DataFrame) -> tuple[np.ndarray, np.ndarray]:
+    """Return the `visible` and `masked` vectors of uses."""
+    visible, masked = (uses[view].to_numpy().astype(np.float32) for view in ("visible", "masked"))
+    return visible, masked
+
+
+def senses_of(uses: pl.DataFrame, apart: float = APART) -> Sorting:
+    """Sort uses that have both views, a `period`, and their sentence's `text` and `formula`."""
+    words = np.median(uses["text"].str.count_matches(" ").to_numpy()) + 1
+    apart += TERSE * max(0.0, np.log(SHORT_SENTENCE / words))
+    periods, formula = uses["period"].to_numpy().astype(int), uses["formula"].to_numpy()
+    return sort_uses(*views(uses), periods, formula, apart)
+
+
+def findings(uses: pl.DataFrame, count: int, seed: int) -> Findings:
+    """Sort uses into senses, and measure and test their change over `count` periods.
+
+    Beyond what `senses_of` needs, each use has its sentence's `unit`, `group` and `source`.
+    """
+    sorting, (visible, masked) = senses_of(uses), views(uses)
+    periods, units = uses["period"].to_numpy().astype(int), uses["unit"].to_numpy()
+    sources = uses.select(pl.coalesce("group", "source")).to_series().to_list()
     return Findings(
         sorting,
         change_scores(visible, masked, sorting.sense, periods, count),

@@ -21,10 +21,10 @@ MASKED_WEIGHT = 1.3  # of the masked view against the visible one, in the graph
 # How far apart two clusters are: these weights on their distance in the visible view, in the
 # masked view and in time, less an allowance for the chance differences of small clusters.
 VISIBLE, MASKED, TIME, CHANCE = 1.5, 1.0, 0.4, 1.3
-APART = 0.72
+APART = 0.68
 # A large sample makes every nuance look certain. So its size counts for less than it is, and
 # clusters must be further apart, by STRICTER for each factor of e.
-SMALL_SAMPLE, USUAL_SAMPLE, STRICTER = 200, 300, 0.12
+SMALL_SAMPLE, USUAL_SAMPLE, STRICTER = 200, 300, 0.08
 FORMULAIC = 0.8  # a smaller group with this much in sentences with boilerplate is no sense
 SMALLEST = 5  # uses in a sense
 STRAY = 0.6  # a use fits nowhere if its neighbours are less than this near, against the median

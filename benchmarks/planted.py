@@ -1,4 +1,4 @@
-"""Planted changes: how well each method recovers their shares, and where they rank."""
+"""Planted changes: how well each method recovers their shares."""
 
 import tempfile
 from pathlib import Path
@@ -12,13 +12,18 @@ from benchmarks.common import PERIODS, recent_addresses
 from benchmarks.planting import Planting, plant
 from semgraph.corpus.documents import read_documents
 from semgraph.graphs.alignment import RESIDUAL
-from semgraph.settings import Reading
+from semgraph.settings import Quotas, Reading, Tuning
 from semgraph.words.assembly import ALIGNS
 from semgraph.words.history import History
 
 PAIRS = 20
-VOCABULARY = 1000
 SEED = 0
+# Less tuning and smaller samples of neighbours than the default. Neither enters the usage method.
+LIGHTER: dict[str, Any] = {
+    "periods": PERIODS,
+    "tuning": Tuning(tokens=20_000),
+    "quotas": Quotas(neighbour=20, leaf=1),
+}
 
 
 def share_error(history: History, planting: Planting) -> tuple[float, bool]:
@@ -46,7 +51,7 @@ def measure(out: Path) -> dict[str, Any]:
         read_documents(recent_addresses(), Reading(periods=PERIODS), SEED), PAIRS, SEED
     )
     hosts = [host for host, _ in planting.pairs]
-    study = semgraph.build(planting.corpus, out, words=hosts, periods=PERIODS, vocabulary=0)
+    study = semgraph.build(planting.corpus, out, words=hosts, vocabulary=0, **LIGHTER)
     result: dict[str, Any] = {"pairs": [f"{donor} as {host}" for host, donor in planting.pairs]}
     for method, aligns in ALIGNS.items():
         for align in aligns:
@@ -59,13 +64,7 @@ def measure(out: Path) -> dict[str, Any]:
                 "found": sum(found),
             }
 
-    # For the ranking the hosts are ordinary indexed words. Graphs play no part, so they are tiny.
-    options = {"periods": PERIODS, "vocabulary": VOCABULARY, "layers": ((1, 0),)}
-    study = semgraph.build(planting.corpus, out, words=["year"], **options)  # type: ignore[arg-type]
-    ranked = study.changes()["word"].to_list()
-    ranks = sorted(ranked.index(host) + 1 if host in ranked else len(ranked) for host in hosts)
-    top = sum(rank <= 0.02 * len(ranked) for rank in ranks)
-    return result | {"ranking": {"words": len(ranked), "in_top_2_percent": top, "ranks": ranks}}
+    return result
 
 
 def run() -> dict[str, Any]:

@@ -9,7 +9,6 @@ from pathlib import Path
 
 import numpy as np
 import polars as pl
-from threadpoolctl import threadpool_limits
 
 from semgraph.build.observing import Observer
 from semgraph.build.progress import Progress
@@ -96,13 +95,12 @@ def sort_words(
     if not present:
         return Part.join([])
     uses, changes = [], []
-    with threadpool_limits(1):
-        for found, change in side_by_side(
-            lambda w: with_senses(texts, w, by_key[w.key,]), present, cores()
-        ):
-            uses.append(found)
-            changes.append(change)
-            progress.advance(1)
+    for found, change in side_by_side(
+        lambda w: with_senses(texts, w, by_key[w.key,]), present, cores()
+    ):
+        uses.append(found)
+        changes.append(change)
+        progress.advance(1)
     table = pl.concat(uses)
     return record(table, table, changes)
 

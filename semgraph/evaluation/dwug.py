@@ -54,7 +54,7 @@ def observe(uses: pl.DataFrame, settings: Settings, progress: Progress) -> pl.Da
 
 
 def predict(seen: pl.DataFrame, seed: int) -> dict[str, dict[str, Any]]:
-    """Return each word's `change`, whether that is large and no accident (`binary`), and `senses`."""
+    """Return each word's `change`, whether that is large and sure (`binary`), and `senses`."""
     predictions, count = {}, seen["period"].n_unique()
     with threadpool_limits(1):
         for (key,), uses in seen.group_by("key", maintain_order=True):

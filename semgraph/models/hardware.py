@@ -8,6 +8,7 @@ from functools import cache
 from typing import TypeVar
 
 import torch
+from threadpoolctl import threadpool_limits
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -49,7 +50,8 @@ def side_by_side(
     sums, so the results, do not depend on the number of cores.
     """
     torch.set_num_threads(1)
-    with ThreadPoolExecutor(count, initializer=torch.set_num_threads, initargs=(1,)) as pool:
+    pool = ThreadPoolExecutor(count, initializer=torch.set_num_threads, initargs=(1,))
+    with threadpool_limits(1, "blas"), pool:
         # A short queue keeps memory flat and lets an interruption take effect at once.
         running: deque[Future[Result]] = deque()
         try:

@@ -16,8 +16,6 @@ from semgraph.senses.intervals import share_interval
 from semgraph.senses.sorting import joint_view, nearest_sense
 from semgraph.senses.space import unit
 
-WORDS = 12
-FEWEST, MOST = 500, 1000  # uses in all, every one of which is read
 QUOTA = 40
 DRAWS = 3
 
@@ -36,8 +34,8 @@ def score(seen: pl.DataFrame) -> dict[str, Any]:
         period, units = uses["period"].to_numpy(), uses["unit"].to_numpy()
         for draw in range(DRAWS):
             turn = priority(uses["sentence"].to_numpy(), draw + 1)
-            place = uses.select(pl.lit(pl.Series(turn)).rank("ordinal").over("period")).to_series()
-            taken = (place <= QUOTA).to_numpy()
+            early = pl.col("turn").rank("ordinal").over("period") <= QUOTA
+            taken = uses.with_columns(turn=turn).select(early).to_series().to_numpy()
             senses = _classify(uses, taken)
             for t in np.unique(period[~taken]) if senses.max() > 0 else ():
                 rows = taken & (period == t)
@@ -60,16 +58,13 @@ def score(seen: pl.DataFrame) -> dict[str, Any]:
 
 
 def observe() -> pl.DataFrame:
+    """Read every use of those target words that have no more uses than a target's quota."""
     opened = study()
     texts = opened.contents.texts
     observer = Observer(opened.contents, Models.of_study(opened.contents))
-    totals = texts.distinct.sum(1)
-    fitting = np.flatnonzero(
-        (totals >= FEWEST) & (totals <= MOST) & ~texts.words["name"].to_numpy()
-    )
-    words = [
-        opened.select(texts.names[w]) for w in np.random.default_rng(0).permutation(fitting)[:WORDS]
-    ]
+    quota = opened.settings.quotas.target
+    targets = [opened.select(key) for key in opened.targets]
+    words = [word for word in targets if not quota or texts.distinct[word.word].max() <= quota]
     seen = pl.concat(
         observer.everything(sample(texts, words, period, None), period, Progress().advance)
         for period in range(len(opened.periods))

@@ -133,4 +133,4 @@ def print_history(history: "History") -> None:
         own = (s for p in history.periods for s in p.shares if s.sense == sense.id and s.examples)
         if best := max(own, key=lambda share: share.share, default=None):
             use = best.examples[0]
-            say(f"{sense.id}: {use.text} ({', '.join(filter(None, (use.date, use.source)))})")
+            say(f"{sense.id}: {use.text} ({use.citation})")

@@ -78,7 +78,7 @@ def test_other_words_redo_only_what_depends_on_them(study, tmp_path):
 def test_targets_are_suggested_and_paper_says_how_long_it_will_take(study, tmp_path):
     class Enough(Progress):
         def say(self, note):
-            if "uneven" not in note:
+            if note.startswith(("Target words", "This build")):
                 raise KeyboardInterrupt(note)
 
     copy = shutil.copytree(study.path, tmp_path / "study")

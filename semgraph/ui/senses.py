@@ -75,7 +75,7 @@ def sentence(use: Use) -> str:
         before = "… " + before[-CONTEXT:].split(" ", 1)[-1]
     if len(after) > CONTEXT:
         after = after[:CONTEXT].rsplit(" ", 1)[0] + " …"
-    source = " · ".join(filter(None, (use.date, use.source)))
+    source = use.citation
     return (
         f'<p dir="auto">{escape(before)}<mark>{escape(word)}</mark>{escape(after)} '
         f"<cite>{escape(source)}</cite></p>"

@@ -19,6 +19,12 @@ class Use:
     date: str | None
     source: str
 
+    @property
+    def citation(self) -> str:
+        """The date and the source, unless the source's name has the date already."""
+        named = not self.date or self.source.startswith(self.date)
+        return self.source if named else f"{self.date} · {self.source}"
+
 
 @dataclass(frozen=True)
 class Sense:

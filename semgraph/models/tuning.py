@@ -105,15 +105,11 @@ def tune(
     learner = with_weights(model.encoder, weights)
     bias = weights["head.tokens.bias"]
     boost = 1 if tuning.rank is None else BIAS_BOOST
-    optimiser = torch.optim.AdamW(
-        [
-            {"params": [value for value in weights.values() if value is not bias]},
-            {"params": [bias], "lr": tuning.rate * boost, "weight_decay": 0},
-        ],
-        lr=tuning.rate,
-        betas=(0.9, 0.98),
-        eps=1e-6,
-    )
+    groups: list[dict[str, Any]] = [
+        {"params": [value for value in weights.values() if value is not bias]},
+        {"params": [bias], "lr": tuning.rate * boost, "weight_decay": 0},
+    ]
+    optimiser = torch.optim.AdamW(groups, lr=tuning.rate, betas=(0.9, 0.98), eps=1e-6)
     steps = max(1, tuning.epochs * -(-len(sentences) // tuning.batch))
     schedule = torch.optim.lr_scheduler.LambdaLR(
         optimiser, lambda step: min((step + 1) / (WARM_UP * steps), 1 - step / steps)

@@ -65,7 +65,7 @@ def change_p(
     points = joint_view(visible[shown], masked[shown])
     # A unit counts as the root of its uses: more than one use, and less than so many strangers.
     weights = np.sqrt(np.bincount(unit))[:, None]
-    sums = np.zeros((len(first), points.shape[1]), np.float32)
+    sums: np.ndarray = np.zeros((len(first), points.shape[1]), np.float32)
     np.add.at(sums, unit, points)
     sums = sums / weights
     sums -= weights * (weights.T @ sums) / (weights.T @ weights)

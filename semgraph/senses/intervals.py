@@ -23,7 +23,7 @@ def share_interval(
     if units is not None and 0 < share < 1:
         totals = np.bincount(np.unique(units, return_inverse=True)[1], inside - share)
         variance = (totals @ totals) * len(totals) / max(1, len(totals) - 1) / size**2
-        size = min(size, share * (1 - share) / max(variance, 1e-12))
+        size = min(size, share * (1 - share) / max(float(variance), 1e-12))
     centre = (share + Z * Z / (2 * size)) / (1 + Z * Z / size)
     reach = Z * (share * (1 - share) / size + Z * Z / (4 * size**2)) ** 0.5 / (1 + Z * Z / size)
     return share, float(np.clip(centre - reach, 0, share)), float(np.clip(centre + reach, share, 1))

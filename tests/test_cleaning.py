@@ -110,7 +110,7 @@ def test_the_report_counts_every_change():
 def test_a_list_joins_spellings_and_either_finds_the_word(tmp_path, ocr):
     text = "Der Muth und der Mut und die Wuth."
     found = index(text, cleaning=Cleaning("de", ocr, (("muth", "mut"), ("wuth", ""))))
-    assert found.words.select("word", pl.col("uses").arr.sum()).rows() == [("mut", 2)]
+    assert found.words.select("word", pl.col("uses").arr.sum()).rows() == [("Mut", 2)]
     assert found.sentences["text"].to_list() == [text]
     write_texts(tmp_path, found, documents(text))
     assert select(Texts(tmp_path, "de", 0), "Muth").key == "mut"

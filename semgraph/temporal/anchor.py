@@ -23,7 +23,7 @@ def find_term(space: Space, texts: Texts, chosen: Selection) -> int:
             f"Ask for {whole!r}."
         )
     forms = forms_of(texts, chosen)["form"].to_list() if space.by_form else [chosen.name]
-    term = chosen.name if chosen.name in forms else forms[0]
+    term = chosen.name.lower() if chosen.name.lower() in forms else forms[0]
     if term in space.ids:
         return space.ids[term]
     if chosen.found is not None:

@@ -113,7 +113,7 @@ def test_a_list_joins_spellings_and_either_finds_the_word(tmp_path, ocr):
     assert found.words.select("word", pl.col("uses").arr.sum()).rows() == [("Mut", 2)]
     assert found.sentences["text"].to_list() == [text]
     write_texts(tmp_path, found, documents(text))
-    assert select(Texts(tmp_path, "de", 0), "Muth").key == "mut"
+    assert select(Texts(tmp_path, "de", 0), "Muth").key == "Mut"
 
 
 def test_a_list_alone_mends_nothing_else_and_can_protect_a_word():

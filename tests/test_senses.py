@@ -8,7 +8,7 @@ from sklearn.metrics import adjusted_rand_score
 from semgraph.senses.change import change_p, most_changed
 from semgraph.senses.findings import findings
 from semgraph.senses.intervals import share_interval
-from semgraph.senses.sorting import sort_uses
+from semgraph.senses.sorting import _consensus, sort_uses
 from semgraph.senses.space import unit
 from semgraph.senses.summary import summarise
 
@@ -68,6 +68,17 @@ def test_a_use_like_no_other_goes_to_the_residual():
 def test_a_group_that_stands_only_in_boilerplate_is_no_sense():
     senses, periods = word([80, 0], [60, 20])
     assert (sort_uses(*views(senses), periods, formula=senses == 1).sense == -senses).all()
+
+
+def test_grains_are_reconciled_by_majority_however_they_tie():
+    votes = np.array([[0, 0, 0]] * 9 + [[0, 0, 1]] * 6 + [[1, 1, 1]] * 7)
+    assert _consensus(votes).tolist() == [0] * 15 + [1] * 7
+    rng = np.random.default_rng(0)
+    for _ in range(100):
+        votes = rng.integers(3, size=(200, 3))
+        assert len(np.unique(np.c_[votes, _consensus(votes)], axis=0)) == len(
+            np.unique(votes, axis=0)
+        )
 
 
 def test_a_gained_sense_is_dated_and_named():

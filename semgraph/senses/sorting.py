@@ -159,13 +159,33 @@ def _distances(products: np.ndarray, dates: np.ndarray, worth: float) -> np.ndar
 
 
 def _consensus(votes: np.ndarray) -> np.ndarray:
-    sense = fcluster(linkage(votes, "average", "hamming"), 0.5, "distance") - 1
+    sense = _average_link(votes)
     sizes = np.bincount(sense)
     large = np.flatnonzero(sizes >= min(SMALLEST, sizes.max()))
     for use in np.flatnonzero(~np.isin(sense, large)):
         agreement = [(votes[sense == other] == votes[use]).mean() for other in large]
         sense[use] = large[np.argmax(agreement)] if max(agreement) > 0 else -1
     return np.asarray(sense)
+
+
+def _average_link(votes: np.ndarray) -> np.ndarray:
+    """Join groups of uses for as long as, on average, most grains put their uses together.
+
+    SciPy's `linkage` would do, but the distances nearly all tie, and rounding can then make it
+    merge one cluster twice. These sums are whole numbers.
+    """
+    kinds, kind, sizes = np.unique(votes, axis=0, return_inverse=True, return_counts=True)
+    group = np.eye(len(kinds), dtype=np.int64)
+    differing = (kinds[:, None] != kinds).sum(-1) * np.outer(sizes, sizes)
+    while group.shape[1] > 1:
+        distances = group.T @ differing @ group / np.outer(sizes @ group, sizes @ group)
+        np.fill_diagonal(distances, np.inf)
+        kept, gone = np.unravel_index(distances.argmin(), distances.shape)
+        if distances[kept, gone] > votes.shape[1] / 2:
+            break
+        group[:, kept] += group[:, gone]
+        group = np.delete(group, gone, 1)
+    return np.asarray(group.argmax(1)[kind])
 
 
 def _strays(visible: np.ndarray, fitted: np.ndarray) -> np.ndarray:

@@ -35,7 +35,7 @@ def write_corpus(folder: Path) -> None:
 def build_demo(out: Path = Path(__file__).parent.parent / "cache" / "demo") -> None:
     with tempfile.TemporaryDirectory() as folder:
         write_corpus(Path(folder))
-        semgraph.build(folder, out, words=WORDS.split(), periods="40y", vocabulary=0)
+        semgraph.build(folder, out, words=WORDS.split(), periods="40y")
 
 
 if __name__ == "__main__":

@@ -37,6 +37,7 @@ def build(
     *,
     words: Sequence[str] | str | None = None,
     quiet: bool = False,
+    scheduler: str | None = None,
     **options: Any,
 ) -> "Study":
     """Build a study from files, folders, or a pandas or Polars DataFrame, and open it.
@@ -48,7 +49,7 @@ def build(
 
     settings = choose(words=split_words(words), **options)
     with progress_bars(quiet) as progress:
-        run_build(corpus, Path(out), settings, progress)
+        run_build(corpus, Path(out), settings, progress, scheduler)
     return open(out)
 
 
@@ -58,7 +59,7 @@ def split_words(words: Sequence[str] | str | None) -> tuple[str, ...] | None:
 
 
 def run_build(
-    corpus: Any, out: Path, settings: Settings, progress: Progress
+    corpus: Any, out: Path, settings: Settings, progress: Progress, scheduler: str | None = None
 ) -> dict[str, dict[str, float]]:
     """Build, and return each stage's figures. The quick checks of input come first."""
     from semgraph.corpus.documents import read_documents
@@ -84,4 +85,4 @@ def run_build(
     progress.start("Loading the language models")
     from semgraph.build.job import run_job
 
-    return report | run_job(documents, out, settings, progress)
+    return report | run_job(documents, out, settings, progress, scheduler)

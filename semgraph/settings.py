@@ -75,6 +75,7 @@ class Settings(Frozen):
     reading: Reading = Reading()
     ocr: bool = False
     spellings: tuple[tuple[str, str], ...] = ()  # each with its replacement; "" removes it
+    pos: tuple[str, ...] = ()  # the parts of speech kept from tagged files; none keeps all
     phrases: bool = True
     vectors: Vectors = Vectors()
     sequential: Vectors = Vectors(dimensions=200, window=5)
@@ -131,6 +132,8 @@ def choose(**options: Any) -> Settings:
         from semgraph.corpus.cleaning_list import read_spellings
 
         given["spellings"] = read_spellings(given["spellings"])
+    if isinstance(given.get("pos"), str):
+        given["pos"] = given["pos"].replace(",", " ").split()
     reading = {name: given.pop(name) for name in Reading.model_fields if name in given}
     chosen = dict(PRESETS.get(given.get("preset", "default"), {}))
     if given.get("language", "en") != "en":

@@ -29,6 +29,7 @@ def small_corpus():
 @pytest.fixture(scope="session", autouse=True)
 def _own_cache(tmp_path_factory):
     os.environ["SEMGRAPH_CACHE"] = str(tmp_path_factory.mktemp("cache"))
+    os.environ["SEMGRAPH_HOME"] = str(tmp_path_factory.mktemp("home"))
 
 
 @pytest.fixture(scope="session")

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from semgraph.build.training import token_stream
+from semgraph.build.vectors import token_stream
 from semgraph.corpus.index import index_documents
 from semgraph.corpus.lexicon import fold
 from semgraph.corpus.sampling import sample_uses

@@ -1,32 +1,28 @@
 """The offline job: its stages, in order."""
 
-import hashlib
 import time
 from collections.abc import Callable, Sequence
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-import polars as pl
-
 from semgraph.build.analysing import analyse, surround
 from semgraph.build.choosing import frequent_words, suggest_targets
 from semgraph.build.estimate import estimate
 from semgraph.build.exporting import export_targets
+from semgraph.build.indexing import corpus_fingerprint, index_corpus, index_inputs
 from semgraph.build.observing import Models, Observer, learn_spaces
 from semgraph.build.progress import Progress
 from semgraph.build.sequential import train_sequential
 from semgraph.build.training import train_vectors, tune_tops
-from semgraph.corpus.cleaning import Cleaning
 from semgraph.corpus.cleaning_report import summary
 from semgraph.corpus.documents import Documents
-from semgraph.corpus.index import index_documents
 from semgraph.errors import CorpusError, WordError
 from semgraph.settings import FEWEST_USES, Settings
 from semgraph.store.contents import Contents
 from semgraph.store.entries import Part
 from semgraph.store.manifest import Manifest
-from semgraph.store.texts import Texts, write_texts
+from semgraph.store.texts import Texts
 from semgraph.store.writing import Writer, fingerprint, writing
 from semgraph.words.selection import Selection, counts_of, select, uses_of, whole_word
 
@@ -39,7 +35,13 @@ RECIPES = {
 Report = dict[str, dict[str, float]]
 
 
-def run_job(documents: Documents, out: Path, settings: Settings, progress: Progress) -> Report:
+def run_job(
+    documents: Documents,
+    out: Path,
+    settings: Settings,
+    progress: Progress,
+    scheduler: str | None = None,
+) -> Report:
     """Build a study, or bring one up to date, and return each stage's seconds and uses."""
     models = Models(settings)
     with writing(out) as writer:
@@ -59,19 +61,17 @@ class Job:
     ) -> None:
         self.writer, self.documents, self.settings = writer, documents, settings
         self.models, self.progress = models, progress
-        self.corpus = _fingerprint(documents)
-        self.cleaning = Cleaning.of(settings)
+        self.corpus = corpus_fingerprint(documents)
         self.targets: list[Selection] = []
         self.report: Report = {}
 
     def run(self) -> None:
         settings, progress, models = self.settings, self.progress, self.models
         quotas, seed = settings.quotas, settings.seed
-        cleaned = [self.cleaning] if self.cleaning else []
         corpus = self._stage(
             "corpus",
-            [self.corpus, settings.language, settings.phrases, version("simplemma"), *cleaned],
-            self._index,
+            index_inputs(self.corpus, settings),
+            lambda folder: index_corpus(folder, self.documents, settings, progress),
         )
         texts = Texts(corpus, settings.language, seed)
         if texts.cleaning is not None:
@@ -142,15 +142,6 @@ class Job:
         folder = self.writer.stage(name, [RECIPES[name], inputs], write)
         self.report[name] = {"seconds": round(time.perf_counter() - began, 2)}
         return folder
-
-    def _index(self, folder: Path) -> None:
-        table, settings = self.documents.table, self.settings
-        self.progress.start("Finding sentences and words", len(table))
-        periods, advance = self.documents.periods, self.progress.advance
-        index = index_documents(
-            table, periods, settings.language, settings.phrases, advance, self.cleaning
-        )
-        write_texts(folder, index, table)
 
     def _given_targets(self, texts: Texts) -> list[Selection]:
         """Return the words asked for, less those that the corpus lacks, unless it lacks all."""
@@ -223,10 +214,3 @@ class Job:
 
     def _contents(self) -> Contents:
         return Contents(self.writer.folder, self._manifest())
-
-
-def _fingerprint(documents: Documents) -> str:
-    digest = hashlib.sha256("\n".join(documents.periods).encode())
-    for rows in documents.table.iter_slices(10_000):
-        digest.update(rows.select(pl.all().cast(pl.String)).write_ndjson().encode())
-    return digest.hexdigest()[:16]

@@ -10,6 +10,7 @@ import polars as pl
 from safetensors.torch import load_file, save_file
 
 from semgraph.build.progress import Progress
+from semgraph.build.vectors import train_period
 from semgraph.corpus.sampling import priority
 from semgraph.models import tuning, word2vec
 from semgraph.models.hardware import cores, side_by_side, workers
@@ -17,27 +18,10 @@ from semgraph.models.masked import MaskedModel, Weights
 from semgraph.settings import Settings
 from semgraph.store.manifest import intact
 from semgraph.store.texts import Texts
-from semgraph.store.vectors import write_vectors
 from semgraph.store.writing import replacing
 
 OTHERS = 5  # the most other periods whose tops are scored on a period's held-out sentences
 SHORT_SENTENCE = 5  # tokens; so many sentences as this allows are fetched to fill a budget
-
-
-def token_stream(texts: Texts, period: int) -> pl.DataFrame:
-    """Return a period's `word` ids by `sentence`, shuffled, with a phrase in place of its parts."""
-    uses = texts.uses(period=period).filter(~pl.col("repeat"))
-    place = pl.col("sentence").cast(pl.Int64) * 2**16
-    covered = (place + pl.col("end")).cum_max().shift(fill_value=0)
-    return (
-        uses.sort("sentence", "start", "end", descending=[False, False, True])
-        .filter(place + pl.col("end") > covered)
-        .pipe(
-            lambda kept: kept.with_columns(turn=priority(kept["sentence"].to_numpy(), texts.seed))
-        )
-        .sort("turn", maintain_order=True)
-        .select("sentence", "word")
-    )
 
 
 def train_vectors(folder: Path, texts: Texts, settings: Settings, progress: Progress) -> None:
@@ -46,12 +30,8 @@ def train_vectors(folder: Path, texts: Texts, settings: Settings, progress: Prog
     progress.start("Training word vectors", sum(work))
 
     def train(period: int) -> None:
-        def advance(part: float) -> None:
-            progress.advance(part * work[period])
-
-        stream = token_stream(texts, period)
-        write_vectors(
-            folder, period, *word2vec.train(stream, settings.vectors, settings.seed, advance)
+        train_period(
+            folder, texts, settings, period, lambda part: progress.advance(part * work[period])
         )
 
     # Longest first, so that no core is left with a long period at the end.

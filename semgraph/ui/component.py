@@ -15,6 +15,13 @@ def _script(name: str) -> str:
     return (ASSETS / f"{name}.js").read_text(encoding="utf-8")
 
 
+@cache
+def styles() -> str:
+    """Return all the style sheets as one element."""
+    sheets = (path.read_text(encoding="utf-8") for path in sorted(ASSETS.glob("*.css")))
+    return f"<style>{''.join(sheets)}</style>"
+
+
 def mount(name: str, key: str, data: dict[str, Any], **handlers: Callable[[Any], None]) -> None:
     """Run `browser/NAME.js` on `data`. Each handler gets the value of the event of its name.
 

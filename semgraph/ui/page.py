@@ -9,7 +9,7 @@ from semgraph import api
 from semgraph.store.manifest import MANIFEST
 from semgraph.study import Study
 from semgraph.ui import address
-from semgraph.ui.component import ASSETS
+from semgraph.ui.component import styles
 from semgraph.ui.text import notice, plain_errors
 
 STUDY_VARIABLE = "SEMGRAPH_STUDY"
@@ -21,7 +21,7 @@ def set_up(title: str) -> Study:
     `title` is the page's name in the menu: its file's name, without the number.
     """
     st.set_page_config(f"{title} · semgraph", layout="wide")
-    st.html(ASSETS / "page.css")
+    st.html(styles())
     _menu(title)
     with plain_errors():
         return current_study()

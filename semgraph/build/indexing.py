@@ -1,0 +1,40 @@
+"""The stage that turns documents into the index of sentences, words and uses."""
+
+import hashlib
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from semgraph.build.progress import Progress
+from semgraph.corpus.cleaning import Cleaning
+from semgraph.corpus.documents import Documents
+from semgraph.corpus.index import index_documents
+from semgraph.settings import Settings
+from semgraph.store.texts import write_texts
+
+
+def index_inputs(corpus: str, settings: Settings) -> list[Any]:
+    """Return all that the index depends on, given the corpus's fingerprint."""
+    cleaned = [cleaning] if (cleaning := Cleaning.of(settings)) else []
+    return [corpus, settings.language, settings.phrases, version("simplemma"), *cleaned]
+
+
+def index_corpus(
+    folder: Path, documents: Documents, settings: Settings, progress: Progress
+) -> None:
+    table = documents.table
+    progress.start("Finding sentences and words", len(table))
+    index = index_documents(
+        table, documents.periods, settings.language, settings.phrases, progress.advance,
+        Cleaning.of(settings),
+    )  # fmt: skip
+    write_texts(folder, index, table)
+
+
+def corpus_fingerprint(documents: Documents) -> str:
+    digest = hashlib.sha256("\n".join(documents.periods).encode())
+    for rows in documents.table.iter_slices(10_000):
+        digest.update(rows.select(pl.all().cast(pl.String)).write_ndjson().encode())
+    return digest.hexdigest()[:16]

@@ -1,0 +1,35 @@
+"""The `semgraph` command. Each command imports what it needs, so that none waits for the rest."""
+
+import sys
+
+import typer
+
+from semgraph import terminal
+from semgraph.cli import building, evaluating, exporting, inspecting, serving, words
+from semgraph.errors import SemgraphError
+
+app = typer.Typer(
+    help="See how words change meaning over time.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+app.command()(inspecting.inspect)
+app.command()(building.build)
+app.command("app")(serving.dashboard)
+app.command()(words.show)
+app.command()(words.changes)
+app.command()(words.similar)
+app.command()(exporting.export)
+app.command()(evaluating.evaluate)
+
+
+def main(arguments: list[str] | None = None) -> None:
+    """Run the command line, turning a fault that the user can put right into one message."""
+    try:
+        app(arguments, prog_name="semgraph")
+    except SemgraphError as error:
+        terminal.say(str(error), "red", error=True)
+        sys.exit(1)

@@ -1,0 +1,81 @@
+"""`semgraph build`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from semgraph import api, terminal
+from semgraph.cli.options import (
+    Corpus,
+    DateColumn,
+    DateOrder,
+    Json,
+    Language,
+    LayerKs,
+    Model,
+    Ocr,
+    PeriodColumn,
+    Periods,
+    Pos,
+    Sample,
+    Seed,
+    Spellings,
+    TextColumn,
+    parse_layers,
+    print_json,
+)
+from semgraph.settings import Preset, choose
+
+
+def build(
+    corpus: Corpus,
+    out: Annotated[Path, Option(help="The study's folder: new, empty, or an earlier study.")],
+    words: Annotated[str | None, Option(help="Target words: a,b. Suggested if not given.")] = None,
+    preset: Preset = "default",
+    vocabulary: Annotated[
+        int | None, Option(help="Words to index; 0: only --words and their neighbours.")
+    ] = None,
+    language: Language = None,
+    model: Model = None,
+    sense_model: Annotated[str | None, Option(help="The model whose vectors sort uses.")] = None,
+    layers: LayerKs = None,
+    periods: Periods = None,
+    date_column: DateColumn = None,
+    text_column: TextColumn = None,
+    date_order: DateOrder = None,
+    period_column: PeriodColumn = None,
+    group_column: Annotated[
+        str | None, Option(help="A column, such as author, whose texts are not independent.")
+    ] = None,
+    sample: Sample = None,
+    seed: Seed = None,
+    ocr: Ocr = False,
+    spellings: Spellings = None,
+    pos: Pos = None,
+    lemmas: Annotated[
+        bool, Option("--lemmas", help="Join a word's forms in the sequential vectors.")
+    ] = False,
+    as_json: Json = False,
+) -> None:
+    """Build a study from dated texts. The same command resumes an interrupted build."""
+    settings = choose(
+        words=api.split_words(words), preset=preset, vocabulary=vocabulary, language=language,
+        model=model, sense_model=sense_model, layers=parse_layers(layers), periods=periods,
+        date_column=date_column, text_column=text_column, date_order=date_order,
+        period_column=period_column, group_column=group_column, sample=sample, seed=seed,
+        ocr=ocr, spellings=spellings, pos=pos, lemmas=lemmas,
+    )  # fmt: skip
+    with terminal.progress_bars() as progress:
+        stages = api.run_build(corpus, out, settings, progress)
+    study = api.open(out)
+    if as_json:
+        return print_json(
+            {"stages": stages, "targets": study.targets, "losses": study.losses().to_dicts()}
+        )
+    terminal.table(
+        ["Period", "Held-out sentences", "Its own model", "Untuned", "Other periods' models"],
+        study.losses().select("period", "sentences", "own", "untuned", "others").rows(),
+        "Masked loss (lower is better)",
+    )
+    terminal.say(f'Built {out}. Open it with: semgraph app "{out}"')

@@ -1,0 +1,98 @@
+"""The commands that answer questions about words: `show`, `changes` and `similar`."""
+
+from typing import Annotated, Any, Literal
+
+from typer import Argument, Option
+
+from semgraph import api, terminal
+from semgraph.cli.options import (
+    Json,
+    LayerKs,
+    StudyPath,
+    Vectors,
+    parse_layers,
+    print_json,
+)
+from semgraph.settings import Align, Method
+
+
+def show(
+    word: Annotated[str, Argument(help="A word with its inflections, one form, or a phrase.")],
+    study: StudyPath = None,
+    method: Method | None = None,
+    align: Align | None = None,
+    exact: Annotated[bool, Option("--exact", help="Only this form of the word.")] = False,
+    exclude: Annotated[str | None, Option(help="Forms to leave out: a,b.")] = None,
+    layers: LayerKs = None,
+    uses: Annotated[int | None, Option(min=1, help="Refine with this many uses a period.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Show a word's senses, shares and graphs."""
+    opened = api.open(study)
+    typed = " -".join(["=" * exact + word, *(api.split_words(exclude) or ())])
+    if not opened.ready(typed, uses):
+        with terminal.progress_bars() as progress:
+            opened.start(typed, uses).wait(progress)
+    history = opened.history(typed, method, align, layers=parse_layers(layers), uses=uses)
+    if as_json:
+        return print_json(history.to_json())
+    terminal.print_history(history)
+
+
+def changes(
+    study: StudyPath = None,
+    top: Annotated[int, Option(min=0, help="How many words to list; 0: all.")] = 25,
+    between: Annotated[str | None, Option(help="Compare two periods only: A,B.")] = None,
+    min_uses: Annotated[int, Option(min=0, help="Leave out words with fewer uses.")] = 0,
+    names: Annotated[
+        Literal["include", "exclude", "only"], Option(help="Proper names.")
+    ] = "include",
+    new: Annotated[bool, Option("--new", help="List new and vanished words instead.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Rank the indexed words by how much they changed."""
+    opened = api.open(study)
+    pair: Any = api.split_words(between)
+    if new:
+        found = opened.new_and_vanished(pair, min_uses, names)
+        found = found.group_by("kind", maintain_order=True).head(top or len(found))
+        columns = {"word": "Word", "kind": "", "period": "From", "uses": "Uses"}
+    else:
+        found = opened.changes(pair, min_uses, names)
+        found = found.head(top or len(found))
+        columns = {
+            "word": "Word",
+            "score": "Change",
+            "q": "q",
+            "uses": "Uses",
+            "rose": "Rose",
+            "fell": "Fell",
+        }
+    if as_json:
+        return print_json(found.to_dicts())
+    rows = [
+        [float(f"{cell:.2g}") if isinstance(cell, float) else cell for cell in row]
+        for row in found.select(list(columns)).rows()
+    ]
+    terminal.table(list(columns.values()), rows)
+    if not opened.manifest.complete:
+        terminal.say("The index is not finished, so only the target words are ranked.")
+
+
+def similar(
+    word: Annotated[str, Argument(help="A word or a phrase.")],
+    others: Annotated[
+        list[str] | None, Argument(help="Words to compare it with; its nearest if not given.")
+    ] = None,
+    study: StudyPath = None,
+    vectors: Vectors = "sequential",
+    as_json: Json = False,
+) -> None:
+    """Show how similar a word is to others in each period."""
+    lines = api.open(study).similar(word, others or (), vectors)
+    if as_json:
+        return print_json(lines.to_json())
+    terminal.table(["Word", *lines.periods], lines.cells(), f"Similarity to {lines.word}")
+    terminal.say("* above the range of unrelated words of like frequency; - too few uses")
+    for note in lines.notes:
+        terminal.say(note)

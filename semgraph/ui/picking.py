@@ -1,0 +1,33 @@
+"""What was last clicked in a chart or a network, whose sentences the page is to show."""
+
+from dataclasses import dataclass
+
+import streamlit as st
+
+from semgraph.words.history import History
+
+
+@dataclass(frozen=True)
+class Pick:
+    """The uses of `word` in a period, or in all if there is none.
+
+    With a `sense` they are those of that sense in `history`. With a `neighbour` they are those
+    that link the two words.
+    """
+
+    word: str
+    period: str | None = None
+    sense: str | None = None
+    neighbour: str | None = None
+    history: History | None = None
+
+
+def pick(picked: Pick) -> None:
+    """Ask for sentences. This may be called from a widget's callback."""
+    st.session_state["picked"] = picked
+
+
+def take() -> Pick | None:
+    """Return the pick that is waiting, and forget it."""
+    picked: Pick | None = st.session_state.pop("picked", None)
+    return picked

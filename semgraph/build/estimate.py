@@ -5,6 +5,7 @@ import time
 import numpy as np
 import polars as pl
 
+from semgraph.build.durations import spoken
 from semgraph.build.observing import Models
 from semgraph.build.training import tuning_sentences
 from semgraph.models import tuning
@@ -37,15 +38,3 @@ def estimate(texts: Texts, models: Models, settings: Settings, targets: int) -> 
         f"This build will take about {spoken(training + reading)} on {where[device().type]}: "
         f"{spoken(training)} of it is tuning. Ctrl-C stops it, and the same command resumes it."
     )
-
-
-def spoken(seconds: float) -> str:
-    """Return a length of time in its largest fitting unit.
-
-    >>> spoken(50), spoken(7500), spoken(400_000)
-    ('50 seconds', '2 hours', '5 days')
-    """
-    for name, size in (("days", 86400), ("hours", 3600), ("minutes", 60)):
-        if seconds >= 2 * size:
-            return f"{seconds / size:,.0f} {name}"
-    return f"{seconds:.0f} seconds"

@@ -1,13 +1,15 @@
 """Work on demand: done in the background, once for everyone who asks, and then kept."""
 
+from collections.abc import Callable
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
-from functools import cached_property
+from functools import cached_property, partial
 from threading import Event, Lock
 from typing import TYPE_CHECKING
 
 import networkx as nx
 
 from semgraph.build.progress import Progress
+from semgraph.errors import SemgraphError
 from semgraph.store import cache
 from semgraph.store.contents import Contents
 from semgraph.store.entries import Part
@@ -16,9 +18,6 @@ from semgraph.words.selection import Selection
 
 if TYPE_CHECKING:
     from semgraph.build.observing import Observer
-
-# One word at a time, whatever the study: each takes all the cores.
-_WORKER = ThreadPoolExecutor(1, "semgraph-word")
 
 
 class Task(Progress):
@@ -29,6 +28,7 @@ class Task(Progress):
         self.graphs: dict[int, nx.Graph | None] = {}
         self.future: Future[Part] = Future()
         self._cancelled = Event()
+        self._waiters: set[object] = set()
 
     @property
     def fraction(self) -> float:
@@ -41,9 +41,20 @@ class Task(Progress):
     def cancel(self) -> None:
         self._cancelled.set()
 
+    def join(self, waiter: object) -> None:
+        """Keep the work going until this waiter leaves."""
+        self._waiters.add(waiter)
+
+    def leave(self, waiter: object) -> None:
+        """Stop waiting, which cancels the work if nobody else is."""
+        self._waiters.discard(waiter)
+        if not self._waiters:
+            self.cancel()
+
     def wait(self, progress: Progress | None = None) -> Part:
         """Return the result. An interruption, such as Ctrl-C, cancels the work."""
         doing, told = "", 0.0
+        self.join(object())
         try:
             while wait([self.future], timeout=0.1).not_done:
                 if progress and doing != self.doing:
@@ -65,6 +76,41 @@ class Task(Progress):
         if self.cancelled:
             raise CancelledError
         self.done += amount
+
+
+class Queue:
+    """One word at a time, whatever the study: each takes all the cores."""
+
+    def __init__(self) -> None:
+        self.longest: int | None = None
+        self.worker = ThreadPoolExecutor(1, "semgraph-word")
+        self._tasks: list[Task] = []
+        self._lock = Lock()
+
+    def add(self, work: Callable[[Task], Part]) -> Task:
+        """Put work in line. Raises `SemgraphError` if the line is at its `longest`."""
+        with self._lock:
+            self._tasks = self._live()
+            if self.longest is not None and len(self._tasks) >= self.longest:
+                raise SemgraphError(
+                    "The server is busy with other visitors' words. Try again in a minute. "
+                    "The indexed words open at once."
+                )
+            task = Task()
+            task.future = self.worker.submit(work, task)
+            self._tasks.append(task)
+            return task
+
+    def ahead_of(self, task: Task) -> int:
+        """Return how many words will be computed before this one."""
+        live = self._live()
+        return live.index(task) if task in live else 0
+
+    def _live(self) -> list[Task]:
+        return [task for task in self._tasks if not (task.cancelled or task.future.done())]
+
+
+QUEUE = Queue()
 
 
 class Tasks:
@@ -95,7 +141,7 @@ class Tasks:
 
     def warm_up(self) -> None:
         """Load the models in the background, so that the first word need not wait for them."""
-        _WORKER.submit(lambda: (self._observer.top(0), self._observer.models.visible))
+        QUEUE.worker.submit(lambda: (self._observer.top(0), self._observer.models.visible))
 
     def start(self, word: Selection, quota: int | None) -> Task:
         """Return the task that computes a word, starting one unless it is under way."""
@@ -104,8 +150,7 @@ class Tasks:
             task = self._running.get(key)
             if task is None or task.cancelled or task.future.done():
                 self._running = {k: t for k, t in self._running.items() if not t.future.done()}
-                task = self._running[key] = Task()
-                task.future = _WORKER.submit(self._compute, word, quota, task)
+                task = self._running[key] = QUEUE.add(partial(self._compute, word, quota))
         return task
 
     def _compute(self, word: Selection, quota: int | None, task: Task) -> Part:

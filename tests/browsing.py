@@ -23,11 +23,15 @@ def free_port():
 
 
 @contextmanager
-def serving(study_path, folder):
-    """Yield the dashboard's URL. It runs in `folder`, with an empty cache there."""
+def serving(study_path, folder, *options, home=None):
+    """Yield the dashboard's URL. It runs in `folder`, with an empty cache there.
+
+    `options` are those of `semgraph app`, and `home` is where it keeps uploaded studies.
+    """
     port, log = free_port(), folder / "server.log"
-    command = [sys.executable, "-m", "semgraph", "app", str(study_path), "--no-browser"]
+    command = [sys.executable, "-m", "semgraph", "app", str(study_path), "--no-browser", *options]
     environment = os.environ | {"SEMGRAPH_CACHE": str(folder / "cache")}
+    environment |= {"SEMGRAPH_HOME": str(home)} if home else {}
     with log.open("w") as output:
         server = subprocess.Popen(
             [*command, "--port", str(port)],

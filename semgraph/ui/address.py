@@ -1,7 +1,8 @@
-"""What is being shown (the word, period and settings), kept in the URL and across pages."""
+"""What is being shown (the study, word, period and settings), kept in the URL and across pages."""
 
 from collections.abc import Callable, Sequence
 from typing import Any
+from urllib.parse import urlencode
 
 import streamlit as st
 
@@ -10,6 +11,12 @@ def carried(**changes: object) -> dict[str, str]:
     """Return the choices so far, for a link to another page. A change to None drops one."""
     merged = st.query_params.to_dict() | changes
     return {name: str(value) for name, value in merged.items() if value not in (None, "")}
+
+
+def link(page: str, **choices: str) -> str:
+    """Return the address of a page with these choices alone, in the current study."""
+    study = {"study": recall("study")} if recall("study") else {}
+    return f"{page}?{urlencode(study | choices)}"
 
 
 def recall(name: str, default: str = "") -> str:

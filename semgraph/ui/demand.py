@@ -1,16 +1,20 @@
 """Compute a word that the study has not indexed, while the page stays usable."""
 
 from dataclasses import dataclass
+from itertools import accumulate
+from operator import mul
 
 import streamlit as st
 
-from semgraph.build.tasks import Task
+from semgraph.build.tasks import QUEUE, Task
 from semgraph.charts.timeline import counted
+from semgraph.cli.options import parse_layers
 from semgraph.errors import SemgraphError
+from semgraph.store.manifest import Manifest
 from semgraph.study import Study
-from semgraph.ui import address
+from semgraph.ui import address, hosting
 from semgraph.ui.network import Panel, show_networks
-from semgraph.ui.text import heading, note, notice
+from semgraph.ui.text import heading, note, notice, plain_errors
 from semgraph.words.history import History
 from semgraph.words.selection import Selection
 
@@ -18,11 +22,11 @@ POLL = 0.7  # seconds
 MOST_USES = 100_000
 
 
-@dataclass
+@dataclass(eq=False)
 class Request:
     """What this session is waiting for. Other sessions may wait for the same task."""
 
-    wanted: tuple[Study, str, int | None]
+    wanted: tuple[Manifest, str, int | None]  # not the study, which would then stay in memory
     task: Task
     stopped: bool = False
     period: str | None = None  # until the user moves the slider, it follows the work
@@ -30,43 +34,84 @@ class Request:
 
 def warm_up(study: Study) -> None:
     """Load the models, once a session has shown that it is about to need them."""
-    if st.session_state.get("warm") is not study:
-        st.session_state["warm"] = study
+    if st.session_state.get("warm") is not study.manifest:
+        st.session_state["warm"] = study.manifest
         study.warm_up()
 
 
 def require(study: Study, chosen: Selection) -> int | None:
     """Return the `uses` to pass to `Study.history`, or end the page with the word's progress."""
-    uses = address.recall_number("uses", 0, 0, MOST_USES) or None
-    if study.ready(chosen.key, uses):
-        return uses
-    request = _request(study, chosen.key, uses)
-    future = request.task.future
+    uses = address.recall_number("uses", 0, 0, _most_uses()) or None
+    with plain_errors():
+        _check_graph(study)
+        if study.ready(chosen.key, uses):
+            return uses
     heading(chosen.name, 1)
+    try:
+        request = _request(study, chosen.key, uses)
+    except SemgraphError as refusal:
+        notice(hosting.told(refusal), "problem")
+        st.button("Try again", type="primary")
+        st.stop()
+    future = request.task.future
     if request.stopped:
         notice("Cancelled. This word is not in the index, so its uses have to be read first.")
     elif future.done() and not request.task.cancelled and (error := future.exception()):
         if not isinstance(error, SemgraphError):
             raise error
-        notice(str(error), "problem")
+        notice(hosting.told(error), "problem")
     else:
         _progress(study, chosen, request, address.recall("word"))
         st.stop()
-    st.button("Start again", type="primary", on_click=st.session_state.pop, args=("request",))
+    st.button("Start again", type="primary", on_click=leave)
     st.stop()
+
+
+def leave() -> None:
+    """Stop waiting for this session's word. It goes on if another session waits for it."""
+    if request := st.session_state.pop("request", None):
+        request.task.leave(request)
+
+
+def _most_uses() -> int:
+    return hosting.MOST_USES if hosting.read_only() else MOST_USES
+
+
+def _check_graph(study: Study) -> None:
+    """Refuse a graph that would keep a public server from its other visitors."""
+    if not hosting.read_only():
+        return
+    try:
+        layers = parse_layers(address.recall("layers")) or ()
+    except SemgraphError:
+        return  # the page ignores what it cannot read
+    asked, usual = (1 + sum(accumulate(map(sum, x), mul)) for x in (layers, study.settings.layers))
+    if asked > (most := max(usual, hosting.LARGEST_GRAPH)):
+        raise SemgraphError(
+            f"These layers allow a graph of {asked:,} words, and on this server the limit is "
+            f"{most:,}. Choose fewer under “Graph size”."
+        )
 
 
 def _request(study: Study, key: str, uses: int | None) -> Request:
     request: Request | None = st.session_state.get("request")
-    if request and request.wanted == (study, key, uses):
+    if request and request.wanted == (study.manifest, key, uses):
         task = request.task
-        # Another session cancelled it, or its result has been evicted from the cache.
+        # It was cancelled just as this session joined, or the cache has dropped its result.
         lost = task.cancelled or (task.future.done() and not task.future.exception())
         if request.stopped or not lost:
             return request
-    elif request:
-        request.task.cancel()  # words are computed in turn, and the user has left this one
-    request = st.session_state["request"] = Request((study, key, uses), study.start(key, uses))
+    leave()  # words are computed in turn, and the user has left the last one
+    if hosting.read_only():
+        most = int(study.frequency([key])["uses"].to_numpy().max())
+        if study.settings.quotas.on_demand is None and most > hosting.MOST_USES:
+            raise SemgraphError(
+                f"This study reads every use of a word, and this one has {most:,} in a period. "
+                f"On this server the limit is {hosting.MOST_USES:,}."
+            )
+    request = Request((study.manifest, key, uses), study.start(key, uses))
+    request.task.join(request)
+    st.session_state["request"] = request
     return request
 
 
@@ -78,14 +123,15 @@ def _progress(study: Study, chosen: Selection, request: Request, typed: str) -> 
     picture, status = st.columns([3, 2], gap="medium")
     with status:
         st.space("medium")
-        heading(f"{task.doing}…", 3)
+        ahead = QUEUE.ahead_of(task)
+        heading(f"Waiting for {counted(ahead, 'other word')}…" if ahead else f"{task.doing}…", 3)
         st.progress(task.fraction)
         note(
             "Each period's graph appears when it is ready, and the senses come last. The result "
             "is kept. You can browse the indexed words meanwhile."
         )
         if st.button("Cancel"):
-            task.cancel()
+            task.leave(request)
             request.stopped = True
             if address.recall("uses"):
                 address.remember(uses=None)
@@ -109,7 +155,7 @@ def _progress(study: Study, chosen: Selection, request: Request, typed: str) -> 
 def offer_refining(study: Study, history: History) -> None:
     """Offer a larger sample, if any period has uses that were not read."""
     sampled = max(period.sampled for period in history.periods)
-    most = min(MOST_USES, max(period.uses for period in history.periods))
+    most = min(_most_uses(), max(period.uses for period in history.periods))
     quotas = study.settings.quotas
     quota = quotas.target if history.key in study.targets else quotas.indexed
     if address.recall("uses"):

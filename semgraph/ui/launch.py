@@ -5,24 +5,41 @@ import os
 import socket
 from pathlib import Path
 
-from semgraph import api
+from semgraph import api, terminal
 from semgraph.errors import SemgraphError
 
 
-def launch(study_path: Path, address: str, port: int, browser: bool) -> None:
-    """Serve a study until interrupted. Raises `SemgraphError` if the port cannot be had."""
+def launch(
+    study_path: Path, address: str, port: int, browser: bool, read_only: bool | None = None
+) -> None:
+    """Serve a study until interrupted. Raises `SemgraphError` if the port cannot be had.
+
+    Unless `read_only` says, it is on wherever other machines can reach the address.
+    """
     _check_port(address, port)
     from streamlit.web import cli
 
+    from semgraph.ui import hosting
+
+    if read_only is None:
+        read_only = hosting.read_only_at(address)
     os.environ["SEMGRAPH_STUDY"] = str(study_path.resolve())
+    os.environ[hosting.READ_ONLY_VARIABLE] = str(int(read_only))
+    if read_only:
+        terminal.say("Read-only: uploads, builds and edits are off. --no-read-only allows them.")
+    elif not hosting.is_loopback(address):
+        terminal.say("Anyone who can reach this address can upload, edit and delete.", "red")
     # These also override whatever Streamlit settings the user has for other apps.
     options = {
         "server.address": address,
         "server.port": port,
         "server.headless": not browser,
         "server.showEmailPrompt": False,
+        "server.enableCORS": True,
+        "server.enableXsrfProtection": True,
+        "browser.serverAddress": "localhost" if address in ("0.0.0.0", "::") else address,
         "browser.gatherUsageStats": False,
-    }
+    } | (hosting.READ_ONLY_OPTIONS if read_only else {})
     flags = [f"--{name}={value}" for name, value in options.items()]
     cli.main(["run", str(api.bundled("app.py")), *flags], "streamlit", standalone_mode=False)
 

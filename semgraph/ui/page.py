@@ -1,18 +1,18 @@
 """What every page starts with: its title, the menu and the study."""
 
-import os
-from pathlib import Path
+from html import escape
 
 import streamlit as st
 
 from semgraph import api
-from semgraph.store.manifest import MANIFEST
 from semgraph.study import Study
-from semgraph.ui import address
+from semgraph.ui import address, hosting
 from semgraph.ui.component import styles
+from semgraph.ui.demand import leave
+from semgraph.ui.studies import current, current_study, on_offer
 from semgraph.ui.text import notice, plain_errors
 
-STUDY_VARIABLE = "SEMGRAPH_STUDY"
+FRONT_PAGE = "app.py"
 
 
 def set_up(title: str) -> Study:
@@ -20,38 +20,59 @@ def set_up(title: str) -> Study:
 
     `title` is the page's name in the menu: its file's name, without the number.
     """
-    st.set_page_config(f"{title} · semgraph", layout="wide")
-    st.html(styles())
-    _menu(title)
+    draw_top(title)
     with plain_errors():
         return current_study()
 
 
-def current_study() -> Study:
-    """Return the study, opened again whenever a running build has added to it."""
-    path = Path(os.environ.get(STUDY_VARIABLE) or api.demo_path()).expanduser()
-    try:
-        written = (path / MANIFEST).stat().st_mtime_ns
-    except OSError:
-        written = 0  # opening it says what is wrong
-    return _open(path, written)
+def draw_top(title: str) -> None:
+    """Draw the top of a page that needs no study."""
+    st.set_page_config(f"{title} · semgraph", layout="wide")
+    st.html(styles())
+    with plain_errors():
+        hosting.guard()
+    if choices := st.session_state.pop("switching", None):
+        st.switch_page(FRONT_PAGE, query_params=choices)
+    _menu(title)
 
 
-@st.cache_resource(max_entries=1, show_spinner=False)
-def _open(path: Path, written: int) -> Study:
-    return Study(path)
+def open_study(id: str) -> None:
+    """Ask for a study's front page, without the last one's word and period. For a callback."""
+    st.session_state["switching"] = {"study": id}
 
 
 def _menu(title: str) -> None:
-    pages = {"Discover": "app.py"} | {
+    offered = on_offer()
+    shown = current(offered)
+    if shown and st.session_state.setdefault("study", shown.id) != shown.id:
+        # What a session holds (a pick, a word being computed) belongs to the last study.
+        leave()
+        st.session_state.clear()
+        st.session_state["study"] = shown.id
+    pages = {"Discover": FRONT_PAGE} | {
         page.stem.partition("_")[2].replace("_", " "): f"pages/{page.name}"
         for page in sorted(api.bundled("pages").glob("[0-9]*.py"))
     }
-    with st.container(key="menu", horizontal=True, vertical_alignment="center", gap="xsmall"):
+    if hosting.read_only():
+        pages.pop("Studies", None)
+    # An unknown study is left behind, so that every link leads somewhere.
+    choices = address.carried(upload=None) if shown else {}
+    with st.container(key="menu", horizontal=True, vertical_alignment="center", gap="xxsmall"):
         st.html('<span class="sg-brand">semgraph</span>', width="content")
         for name, page in pages.items():
             with st.container(key="menu-here" if name == title else None, width="content"):
-                st.page_link(page, label=name, query_params=address.carried())
+                st.page_link(page, label=name, query_params=choices)
+        names = {listed.id: listed.name for listed in offered if listed.opens}
+        with st.container(key="menu-study"):
+            if hosting.read_only() and shown:
+                st.html(f'<div class="sg-study-name">{escape(shown.name)}</div>')
+            else:
+                here = shown.id if shown and shown.id in names else None
+                st.selectbox(
+                    "Study", names, index=None if here is None else 0,
+                    format_func=names.__getitem__, placeholder="Choose a study",
+                    label_visibility="collapsed", **address.bound("study", here, open_study),
+                )  # fmt: skip
 
 
 @st.fragment(run_every=5)
@@ -60,7 +81,14 @@ def watch_index(study: Study) -> None:
     with plain_errors():
         if current_study() is not study:
             st.rerun()
+    listed = current(on_offer())
+    if hosting.read_only():
+        advice = ""
+    elif listed and listed.upload.exists():
+        advice = " The Studies page shows how far the build is."
+    else:
+        advice = " If the build was interrupted, run the same command again to finish it."
     notice(
-        "The index is still filling, so only some words are ranked. This page updates itself. "
-        "If the build was interrupted, run the same command again to finish it."
+        "The index is still filling, so only some words are ranked. This page updates itself."
+        + advice
     )

@@ -9,6 +9,7 @@ from typing import Literal
 import streamlit as st
 
 from semgraph.errors import SemgraphError
+from semgraph.ui.hosting import told
 
 
 def notice(message: str, kind: Literal["info", "problem"] = "info") -> None:
@@ -31,7 +32,7 @@ def plain_errors() -> Iterator[None]:
     try:
         yield
     except SemgraphError as error:
-        notice(str(error), "problem")
+        notice(told(error), "problem")
         st.stop()
 
 

@@ -115,7 +115,7 @@ def test_a_gap_says_how_many_uses_it_has_and_labels_stay_text(chart, history):
 
 
 def test_shares_have_intervals_and_a_gap_is_not_zero(history):
-    band, line, residual = shares_chart(history).data
+    band, line, residual, _ = shares_chart(history).data
     assert band.y == (0.6, 0.6, 0.9, 0.9, None)
     assert (line.y, residual.y) == ((0.75, 0.75, None), (0.25, 0.25, None))
     assert line.line.color == stacked_shares_chart(history).data[0].marker.color

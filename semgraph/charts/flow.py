@@ -4,11 +4,12 @@ from collections import defaultdict
 
 import numpy as np
 import plotly.graph_objects as go
+import polars as pl
 
-from semgraph.charts.style import GREY, new_figure, plain, sense_colour, translucent
+from semgraph.charts.style import GREY, add_key, new_figure, plain, sense_colour, translucent
 from semgraph.charts.timeline import counted, gaps, period_axis, sense_name
-from semgraph.graphs.alignment import Place
-from semgraph.words.history import History
+from semgraph.graphs.alignment import Link, Place
+from semgraph.words.history import Cluster, History
 
 HALF_WIDTH = 0.04  # of a cluster's bar, in periods
 SPACING = 0.2  # the part of a column that is left empty between its clusters
@@ -24,8 +25,7 @@ def flow_chart(history: History, height: int = 440) -> go.Figure:
     next period that continues another.
     """
     extents = _extents(history)
-    clusters = {(t, c): history.periods[t].clusters[c] for t, c in extents}
-    links = [link for link in history.links if link.earlier in extents and link.later in extents]
+    clusters, links = _shown(history)
     ribbons, bars = defaultdict[str, Outline](list), defaultdict[str, Outline](list)
     for earlier, later, _ in links:
         # Clusters that continue the same one divide its height between them.
@@ -43,10 +43,7 @@ def flow_chart(history: History, height: int = 440) -> go.Figure:
     merges, ends = Outline(), Outline()
     for place in sorted(extents.keys() - {link.earlier for link in links}):
         t, middle = place[0], sum(extents[place]) / 2
-        words = set(clusters[place].words)
-        shared = {p: len(words & set(c.words)) for p, c in clusters.items() if p[0] == t + 1}
-        if history.align != "pooled" and any(shared.values()):
-            heir = max(shared, key=shared.__getitem__)
+        if heir := _merges_into(history, clusters, place):
             # Near the foot of each bar, where the line does not strike out the bar's words.
             start, stop = (0.1 * extents[p][0] + 0.9 * extents[p][1] for p in (place, heir))
             merges += [*_curve(t, start, t + 1, stop), (None, None)]
@@ -78,6 +75,10 @@ def flow_chart(history: History, height: int = 440) -> go.Figure:
                 for c in clusters.values()
             ],
             hoverinfo="text",
+            customdata=[
+                [history.key, history.periods[t].period, cluster.sense, None]
+                for (t, _), cluster in clusters.items()
+            ],
             showlegend=False,
         ),
     ]
@@ -90,7 +91,50 @@ def flow_chart(history: History, height: int = 440) -> go.Figure:
         hoverdistance=80,
         **gaps(history.periods),
     )
-    return figure.add_traces(traces)
+    figure.add_traces(traces)
+    for sense in history.senses:
+        if sense.id in bars:
+            add_key(figure, sense_name(sense), "box", sense_colour(sense.id))
+    return figure
+
+
+def flow_table(history: History) -> pl.DataFrame:
+    """Return a row for each cluster, with the earlier one it continues and what becomes of it.
+
+    Clusters are numbered from 1 in each period. `size` counts uses or neighbours. `fate` is
+    `continues`, `merges` (into the next period's cluster `merges_into`) or `ends`, and null in
+    the last period.
+    """
+    clusters, links = _shown(history)
+    labels = {sense.id: sense.label for sense in history.senses}
+    before, continued = {link.later: link.earlier for link in links}, {k.earlier for k in links}
+    last, rows = max((t for t, _ in clusters), default=0), []
+    for (t, c), cluster in clusters.items():
+        earlier = before.get((t, c))
+        heir = None if (t, c) in continued else _merges_into(history, clusters, (t, c))
+        fate = "continues" if (t, c) in continued else "merges" if heir else "ends"
+        rows.append((
+            history.periods[t].period, c + 1, cluster.sense, labels.get(cluster.sense),
+            cluster.size, ", ".join(cluster.words), earlier and history.periods[earlier[0]].period,
+            earlier and earlier[1] + 1, fate if t < last else None, heir and heir[1] + 1,
+        ))  # fmt: skip
+    names = "period cluster sense label size words from_period from_cluster fate merges_into"
+    numbers = ("cluster", "size", "from_cluster", "merges_into")
+    schema = {name: pl.Int64 if name in numbers else pl.String for name in names.split()}
+    return pl.DataFrame(rows, schema, orient="row")
+
+
+def _shown(history: History) -> tuple[dict[Place, Cluster], list[Link]]:
+    clusters = {(t, c): history.periods[t].clusters[c] for t, c in _extents(history)}
+    return clusters, [k for k in history.links if k.earlier in clusters and k.later in clusters]
+
+
+def _merges_into(history: History, clusters: dict[Place, Cluster], place: Place) -> Place | None:
+    words = set(clusters[place].words)
+    shared = {p: len(words & set(c.words)) for p, c in clusters.items() if p[0] == place[0] + 1}
+    if history.align == "pooled" or not any(shared.values()):
+        return None
+    return max(shared, key=shared.__getitem__)
 
 
 def _extents(history: History) -> dict[Place, Extent]:

@@ -30,5 +30,6 @@ def frequency_chart(frequency: pl.DataFrame, height: int = 400) -> go.Figure:
                 for period, uses, rate in rows.select("period", "uses", "per_million").rows()
             ],
             hoverinfo="text",
+            customdata=[[key, period, None, None] for key, period in rows["word", "period"].rows()],
         )
     return figure

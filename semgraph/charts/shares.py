@@ -4,7 +4,7 @@ from itertools import groupby
 
 import plotly.graph_objects as go
 
-from semgraph.charts.style import GREY, new_figure, plain, sense_colour, translucent
+from semgraph.charts.style import GREY, add_key, new_figure, plain, sense_colour, translucent
 from semgraph.charts.timeline import gaps, period_axis, sample_size, sense_name
 from semgraph.graphs.alignment import RESIDUAL
 from semgraph.words.history import History, Period, Share
@@ -42,6 +42,7 @@ def shares_chart(history: History, height: int = 380) -> go.Figure:
                 },
                 hovertext=[s and _hover(name, p, s) for p, s in zip(periods, shares, strict=True)],
                 hoverinfo="text",
+                customdata=[[history.key, p.period, sense.id, None] for p in periods],
             )
         )
     highest = max((s.high or s.share for p in periods for s in p.shares), default=1.0)
@@ -58,7 +59,10 @@ def shares_chart(history: History, height: int = 380) -> go.Figure:
         legend={"tracegroupgap": 0},
         **gaps(periods),
     )
-    return figure.add_traces(bands + lines)
+    figure.add_traces(bands + lines)
+    if any(band.x for band in bands):
+        add_key(figure, "95% interval", "box", translucent(GREY, 0.3))
+    return figure
 
 
 def _band(shares: list[Share | None], colour: str) -> go.Scatter:

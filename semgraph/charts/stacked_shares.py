@@ -27,6 +27,9 @@ def stacked_shares_chart(history: History, height: int = 400) -> go.Figure:
                 marker={"color": sense_colour(sense.id), "line": {"color": "white", "width": 0.5}},
                 hovertext=[f"<b>{plain(sense_name(sense))}</b><br>{text}" for _, _, text in parts],
                 hoverinfo="text",
+                customdata=[
+                    [history.key, history.periods[t].period, sense.id, None] for t, _, _ in parts
+                ],
             )
         )
     # The bars have the same height whatever the legend's length, so that charts can be compared.

@@ -1,5 +1,6 @@
 """The colours and the layout that all charts share. Each colour reads on white and on black."""
 
+import re
 from html import escape
 from typing import Any
 
@@ -17,6 +18,7 @@ GREY = "#8a93a0"
 GRID = "rgba(138, 147, 160, 0.22)"
 GAP = "rgba(138, 147, 160, 0.13)"
 FONT = '"Source Sans", "Source Sans Pro", "Helvetica Neue", Arial, sans-serif'
+IN_FILES = "in files"  # the `meta` of a legend's entry that the page explains in words instead
 
 
 def colour(number: int) -> str:
@@ -42,12 +44,31 @@ def translucent(hex_colour: str, opacity: float) -> str:
 
 
 def plain(text: str) -> str:
-    """Keep text from the corpus as text in a plotly label, which reads some HTML and templates.
+    """Keep text from the corpus as text in a plotly label, which reads HTML, templates and TeX.
 
-    >>> plain("<b>%{x}")
-    '&lt;b&gt;&#37;{x}'
+    >>> plain("<b>%{x}$")
+    '&lt;b&gt;&#37;{x}&#36;'
     """
-    return escape(text, quote=False).replace("%{", "&#37;{")
+    return escape(text, quote=False).replace("%{", "&#37;{").replace("$", "&#36;")
+
+
+def printable(text: str) -> str:
+    r"""Put a space for each character that XML cannot hold.
+
+    >>> printable("form\x0cfeed")
+    'form feed'
+    """
+    return re.sub(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]", " ", text)
+
+
+def add_key(figure: go.Figure, label: str, mark: str, colour: str, on_page: bool = False) -> None:
+    """Add a `box`, a `line` or `dashes` to the legend of a figure's files, and perhaps its own."""
+    figure.add_scatter(
+        x=[None], y=[None], name=plain(label), mode="markers" if mark == "box" else "lines",
+        marker={"color": colour, "symbol": "square", "size": 13}, hoverinfo="skip",
+        line={"color": colour, "width": 2.2, "dash": "dot" if mark == "dashes" else "solid"},
+        showlegend=on_page, meta=IN_FILES,
+    )  # fmt: skip
 
 
 def new_figure(height: int = 340, **layout: Any) -> go.Figure:

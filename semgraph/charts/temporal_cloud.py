@@ -7,7 +7,7 @@ import plotly.graph_objects as go
 import polars as pl
 
 from semgraph.charts.style import GREY, new_figure, plain
-from semgraph.charts.temporal_colours import period_colours
+from semgraph.charts.temporal_colours import add_period_keys, period_colours
 from semgraph.temporal.cloud import CANVAS
 
 MILLISECONDS = 1400  # a period
@@ -27,6 +27,7 @@ def cloud_figure(table: pl.DataFrame, periods: Sequence[str]) -> go.Figure:
 
     figure = new_figure(
         CANVAS[1] + CONTROLS,
+        width=CANVAS[0],
         margin={"l": 0, "r": 0, "t": 0, "b": CONTROLS},
         showlegend=False,
         xaxis={"visible": False, "range": [0, CANVAS[0]], "fixedrange": True},
@@ -41,6 +42,7 @@ def cloud_figure(table: pl.DataFrame, periods: Sequence[str]) -> go.Figure:
         }],
     )  # fmt: skip
     figure.add_traces(frames[first])
+    add_period_keys(figure, periods)
     figure.frames = [go.Frame(data=frame, name=str(n)) for n, frame in enumerate(frames)]
     return figure
 
@@ -59,6 +61,9 @@ def _frame(rows: pl.DataFrame, colours: dict[str, str]) -> list[dict[str, Any]]:
             for word, value in rows["word", "similarity"].iter_rows()
         ],
         "hoverinfo": "text",
+        "customdata": [
+            [word, period, None, None] for word, period in rows["word", "period"].rows()
+        ],
     }
     message = {
         "x": [CANVAS[0] / 2],

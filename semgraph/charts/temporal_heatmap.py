@@ -15,7 +15,8 @@ def heatmap_figure(
     table: pl.DataFrame, periods: Sequence[str], normalised: bool = True
 ) -> go.Figure:
     """Draw a `heatmap_table`. A gap is an empty cell with a dash."""
-    words = [plain(word) for word in table["word"].unique(maintain_order=True)]
+    terms = table["word"].unique(maintain_order=True).to_list()
+    words = [plain(term) for term in terms]
     labels = [plain(period) for period in periods]
     raw, shares = (
         table[name].to_numpy().reshape(len(words), len(periods))
@@ -28,9 +29,10 @@ def heatmap_figure(
     )
     title = "Part of the<br>row's sum" if normalised else "Similarity"
     figure.add_heatmap(
-        x=labels, y=words, z=shares if normalised else raw, customdata=raw, colorscale="Viridis",
+        x=labels, y=words, z=shares if normalised else raw, text=raw.tolist(), colorscale="Viridis",
         xgap=2, ygap=2, hoverongaps=False,
-        hovertemplate="%{y}, %{x}: similarity %{customdata:.2f}<extra></extra>",
+        customdata=[[[term, period, None, None] for period in periods] for term in terms],
+        hovertemplate="%{y}, %{x}: similarity %{text:.2f}<extra></extra>",
         colorbar={"title": title, "lenmode": "pixels", "len": 200, "y": 1, "yanchor": "top"},
     )  # fmt: skip
     rows, columns = np.nonzero(np.isnan(raw))

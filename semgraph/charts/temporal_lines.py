@@ -37,7 +37,11 @@ def lines_figure(lines: Lines) -> go.Figure:
             x=places, y=values, name=plain(word), mode="lines+markers",
             line={"color": colour(number), "width": 2.5},
             marker={"size": 9, "symbol": SYMBOLS[number % len(SYMBOLS)]},
-            customdata=list(zip(lows[word], highs[word], strict=True)),
-            hovertemplate="%{y:.2f} (unrelated: %{customdata[0]:.2f} to %{customdata[1]:.2f})",
+            customdata=[[word, period, None, None] for period in lines.periods],
+            hovertext=[
+                "" if low is None else f" (unrelated: {low:.2f} to {high:.2f})"
+                for low, high in zip(lows[word], highs[word], strict=True)
+            ],
+            hovertemplate="%{y:.2f}%{hovertext}",
         )  # fmt: skip
     return figure

@@ -1,28 +1,137 @@
-"""Show a chart, with its downloads."""
+"""Show a chart, with its downloads. A file is made only when it is asked for."""
 
+import re
+from collections.abc import Callable
+from functools import partial
+
+import networkx as nx
 import plotly.graph_objects as go
 import polars as pl
 import streamlit as st
 
+from semgraph.charts.graphml import edges_table, graphml
+from semgraph.charts.network_figure import network_figure, period_graph
 from semgraph.charts.spreadsheet import safe_csv
+from semgraph.charts.stills import frame_names, still
+from semgraph.ui.component import mount
+from semgraph.ui.picking import Pick, pick
+from semgraph.words.history import History
+
+ICON = ":material/download:"
+LONGEST_NAME = 100
+TYPES = {
+    "svg": "image/svg+xml",
+    "png": "image/png",
+    "csv": "text/csv",
+    "graphml": "application/graphml+xml",
+    "html": "text/html",
+    "zip": "application/zip",
+}
 
 
-def show_figure(figure: go.Figure, name: str, numbers: pl.DataFrame | None = None) -> None:
-    """Draw a figure. Its camera button saves `name`.svg, and `numbers` download as `name`.csv."""
-    config = {
-        "displaylogo": False,
-        "displayModeBar": True,
-        "modeBarButtons": [["toImage"]],
-        "toImageButtonOptions": {"format": "svg", "filename": name},
-    }
+def show_figure(
+    figure: go.Figure,
+    name: str,
+    numbers: pl.DataFrame | None = None,
+    history: History | None = None,
+) -> None:
+    """Draw a figure over its downloads. `name` names the files, and is unique in the page.
+
+    A click on a point whose `customdata` is `[word, period, sense, neighbour]` asks for its
+    sentences. The sense is one of `history`.
+    """
+
+    def clicked(row: list[str | None]) -> None:
+        word, period, sense, neighbour = row
+        if word:
+            pick(Pick(word, period, sense, neighbour, history))
+
     figure.update_layout(dragmode=False)
-    st.plotly_chart(figure, config=config, key=f"figure-{name}")
-    if numbers is not None:
-        offer_table(numbers, name)
+    with st.container(key=f"chart-{name}", gap=None):
+        st.plotly_chart(figure, config={"displayModeBar": False}, key=f"figure-{name}")
+        if any(trace.customdata is not None for trace in figure.data):
+            # Streamlit refuses a component's key that has two underscores in a row.
+            mount("figure", f"clicks-{name.encode().hex()}", {}, point=clicked)
+        if figure.frames:
+            _offer_frames(figure, name, numbers)
+        else:
+            offer_figure(lambda: figure, name, numbers)
+
+
+def offer_figure(
+    make_figure: Callable[[], go.Figure],
+    name: str,
+    numbers: pl.DataFrame | None = None,
+    graph: nx.Graph | None = None,
+) -> None:
+    """Show only the downloads. `make_figure` runs in another thread, and cannot use Streamlit."""
+    with _menu(name):
+        _offer_pictures(make_figure, name)
+        _offer_numbers(name, numbers, graph)
+
+
+def offer_network(history: History, period: str, colouring: str = "sense") -> None:
+    """Show the downloads of a period's network, unless the period is a gap."""
+    if (graph := period_graph(history, period)) is not None:
+        drawing = partial(network_figure, history, period, colouring)
+        offer_figure(drawing, f"{history.word} network {period}", edges_table(graph), graph)
 
 
 def offer_table(table: pl.DataFrame, name: str, label: str = "Numbers (CSV)") -> None:
+    offer_file(label, lambda: safe_csv(table), name, "csv", key=f"csv-{name}")
+
+
+def offer_file(
+    label: str, make: Callable[[], bytes], name: str, kind: str, key: str | None = None
+) -> None:
+    """Show a button that downloads `name`.`kind`."""
     st.download_button(
-        label, lambda: safe_csv(table), f"{name}.csv", "text/csv", key=f"csv-{name}",
-        on_click="ignore", type="tertiary", icon=":material/download:",
+        label, make, f"{download_name(name)}.{kind}", TYPES[kind], key=key or f"file-{kind}-{name}",
+        on_click="ignore", type="tertiary", icon=ICON,
     )  # fmt: skip
+
+
+def download_name(name: str) -> str:
+    """Return a name that any system takes for a file's, and for no path.
+
+    >>> download_name('../a/b: "c" 1990-1999')
+    'a b c 1990-1999'
+    """
+    words = re.sub(r'[\x00-\x1f\x7f/\\:*?"<>|;]', " ", name).split()
+    return " ".join(words).strip(". ")[-LONGEST_NAME:] or "semgraph"
+
+
+def _menu(name: str) -> "st.delta_generator.DeltaGenerator":
+    return st.popover("Download", type="tertiary", icon=ICON, key=f"menu-{name}").container(
+        gap=None
+    )
+
+
+@st.fragment
+def _offer_frames(figure: go.Figure, name: str, numbers: pl.DataFrame | None) -> None:
+    periods = frame_names(figure)
+    with _menu(name):
+        frame = st.selectbox(
+            "Period of the picture", range(len(periods)), figure.layout.sliders[0].active,
+            periods.__getitem__, key=f"frame-{name}", width=220,
+        )  # fmt: skip
+        st.space("xsmall")
+        _offer_pictures(partial(still, figure, frame), f"{name} {periods[frame]}")
+        _offer_numbers(name, numbers, None)
+
+
+def _offer_pictures(make_figure: Callable[[], go.Figure], name: str) -> None:
+    def draw(kind: str) -> bytes:
+        from semgraph.charts.printing.picture import picture  # matplotlib is slow to import
+
+        return picture(make_figure(), kind)
+
+    offer_file("Picture (SVG)", partial(draw, "svg"), name, "svg")
+    offer_file("Picture (PNG)", partial(draw, "png"), name, "png")
+
+
+def _offer_numbers(name: str, numbers: pl.DataFrame | None, graph: nx.Graph | None) -> None:
+    if numbers is not None:
+        offer_file("Numbers (CSV)", partial(safe_csv, numbers), name, "csv")
+    if graph is not None:
+        offer_file("Graph (GraphML)", partial(graphml, graph), name, "graphml")

@@ -4,7 +4,9 @@ import streamlit as st
 
 from semgraph.charts.shares import shares_chart
 from semgraph.ui.controls import choose_layers, choose_method, choose_option
+from semgraph.ui.correcting import offer_corrections, open_corrector, show_corrections, show_state
 from semgraph.ui.demand import offer_refining, require
+from semgraph.ui.evidence import show_evidence
 from semgraph.ui.figure import offer_table, show_figure
 from semgraph.ui.forms import choose_forms
 from semgraph.ui.network import captions_of, current_period, panel_of, show_networks
@@ -49,11 +51,21 @@ with plain_errors():
             offer_table(history.shares(), f"{history.word} shares")
             offer_refining(study, history)
 
-    heading(f"Senses, with their most typical sentences in {period}")
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        heading(f"Senses, with their most typical sentences in {period}")
+        offer_corrections(study, history)
+    with st.container():
+        show_state(history)
     show_senses(history, period)
+
+    with st.container():
+        show_corrections(study, history)
 
     heading("How much was read")
     with st.container(width=720):
         show_samples(history)
         note("Repeated sentences and boilerplate are counted among the uses, but sampled once.")
         offer_table(history.uses, f"{history.word} uses", "Every sampled use, with its sense (CSV)")
+
+open_corrector(study)
+show_evidence(study)

@@ -11,6 +11,7 @@ from semgraph.graphs.alignment import OVERLAP, PERSISTENCE
 from semgraph.ui import address
 from semgraph.ui.controls import ALIGNMENTS, METHODS, choose_layers, choose_method, choose_option
 from semgraph.ui.demand import require
+from semgraph.ui.evidence import show_evidence
 from semgraph.ui.figure import show_figure
 from semgraph.ui.network import captions_of, current_period, panel_of, show_networks
 from semgraph.ui.page import set_up
@@ -87,3 +88,5 @@ with plain_errors():
             heading(f"{title}, {ALIGNMENTS[history.align].lower()}: {tally(history)}", 3)
             show_figure(shares_chart(history), f"{chosen.name} {other}", history.shares())
     note("Each method and alignment finds its own senses, so colours do not match between them.")
+
+show_evidence(study)

@@ -9,6 +9,7 @@ from semgraph.errors import WordError
 from semgraph.ui import address
 from semgraph.ui.controls import choose_layers, choose_method
 from semgraph.ui.demand import require
+from semgraph.ui.evidence import show_evidence
 from semgraph.ui.figure import show_figure
 from semgraph.ui.page import set_up
 from semgraph.ui.text import heading, note, notice, plain_errors
@@ -53,3 +54,5 @@ with plain_errors():
             "suggest several. Local links join words of one layer. Global links arise where "
             "neighbours share a neighbour."
         )
+
+show_evidence(study)

@@ -4,6 +4,7 @@ import streamlit as st
 
 from semgraph.temporal.space import KINDS
 from semgraph.ui import address, temporal_views
+from semgraph.ui.evidence import show_evidence
 from semgraph.ui.page import set_up
 from semgraph.ui.text import plain_errors
 from semgraph.ui.word import choose_word
@@ -35,3 +36,5 @@ with st.container(horizontal=True, gap="large"):
 with plain_errors():
     VIEWS[view](study, chosen, vectors)
     temporal_views.show_cleaning(study)
+
+show_evidence(study)

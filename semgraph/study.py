@@ -8,18 +8,22 @@ from pathlib import Path
 import networkx as nx
 import polars as pl
 
+from semgraph.api import demo_path
 from semgraph.build.tasks import Task, Tasks
 from semgraph.errors import SemgraphError
 from semgraph.graphs.alignment import OVERLAP, PERSISTENCE
 from semgraph.settings import Layers, check_layers
 from semgraph.store.contents import Contents
 from semgraph.store.entries import Entries
+from semgraph.store.home import home
+from semgraph.store.labels import Edits, Labels
 from semgraph.store.manifest import intact, read_manifest
 from semgraph.temporal.anchor import Anchor, find_term
 from semgraph.temporal.lines import Lines, similarity_lines
 from semgraph.temporal.space import read_space
-from semgraph.words import discovery
+from semgraph.words import discovery, evidence
 from semgraph.words.assembly import ALIGNS, Word
+from semgraph.words.editing import Editor
 from semgraph.words.history import History
 from semgraph.words.selection import Selection, counts_of, forms_of, select
 
@@ -41,6 +45,9 @@ class Study:
         self.periods = list(self.manifest.periods)
         self.targets = list(self.manifest.targets)
         self.contents = Contents(self.path, self.manifest)
+        # The demo lies inside the package, where nothing may be written.
+        is_demo = self.path.resolve() == demo_path().resolve()
+        self._labels = Labels(home() / "demo" if is_demo else self.path)
         self._tasks = Tasks(self.contents)
         self._select = lru_cache(WORDS_KEPT)(lambda word: select(self.contents.texts, word))
         self._word = lru_cache(WORDS_KEPT)(self._open_word)
@@ -71,18 +78,54 @@ class Study:
         align = align or ALIGNS.get(method, ("",))[0]
         layers = tuple((a, b) for a, b in layers or self.settings.layers)
         check_layers(layers)
-        opened = self._word(self.select(word).key, uses)
+        key = self.select(word).key
+        opened = self._word(key, uses, self._labels.read().get(key, ()) * (align == "pooled"))
         return self._history(opened, method, align, layers, overlap, persistence)
+
+    def edit(self, shown: str | History) -> Editor:
+        """Return what corrects the senses of a history, or of a word as they are now."""
+        return Editor(
+            self._labels, self.history(shown, "usage") if isinstance(shown, str) else shown
+        )
+
+    def corrections(self) -> pl.DataFrame:
+        """Return each edit's `word`, `said`, `made` and `undone`, whether or not it applies."""
+        rows = [(w, e.said, e.made, e.undone) for w, es in self._labels.read().items() for e in es]
+        return pl.DataFrame(
+            rows, {"word": str, "said": str, "made": str, "undone": bool}, orient="row"
+        )
+
+    def concordance(
+        self, shown: str | History, period: str | None = None, most: int | None = None
+    ) -> pl.DataFrame:
+        """Return, as keywords in context, a history's sampled uses or up to `most` of a word's."""
+        texts, t = self.contents.texts, self._period(period)
+        if isinstance(shown, str):
+            return evidence.concordance(
+                texts, evidence.every_use(texts, self.select(shown), t, most)
+            )
+        return evidence.of_history(texts, shown, period)
+
+    def links(
+        self, word: str, neighbour: str, period: str | None = None, history: History | None = None
+    ) -> evidence.Links:
+        """Return the sentences that link two words. `history` is the one whose graph has them."""
+        entries = (
+            self._word(history.key, history.asked, ()).entries if history else self.contents.entries
+        )
+        chosen = self.select(word), self.select(neighbour)
+        return evidence.links(self.contents.texts, entries, *chosen, self._period(period))
+
+    def passage(self, sentence: int) -> pl.DataFrame:
+        """Return the `sentence` and `text` of a sentence and of those around it in its document."""
+        return evidence.passage(self.contents.texts, sentence)
 
     def graph(
         self, word: str, period: str, method: str | None = None, align: str | None = None
     ) -> nx.Graph | None:
         """Return a word's graph in one period, or None if it has too few uses there."""
-        if period not in self.periods:
-            raise SemgraphError(
-                f"There is no period {period}. There are {', '.join(self.periods)}."
-            )
-        graph = self.history(word, method, align).periods[self.periods.index(period)].graph
+        t = self._period(period) or 0
+        graph = self.history(word, method, align).periods[t].graph
         return None if graph is None else graph.copy()
 
     def forms(self, word: str) -> pl.DataFrame:
@@ -122,7 +165,12 @@ class Study:
         names: discovery.Names = "include",
     ) -> pl.DataFrame:
         """Return the indexed words, most changed first."""
-        return discovery.ranking(self.contents, between, min_uses, names)
+        corrected = [
+            self._word(key, None, edits).outline
+            for key, edits in self._labels.read().items()
+            if self.contents.entries.has_senses(key)
+        ]
+        return discovery.ranking(self.contents, between, min_uses, names, corrected)
 
     def new_and_vanished(
         self,
@@ -159,6 +207,13 @@ class Study:
         """Load the models in the background, ahead of a word that will need them."""
         self._tasks.warm_up()
 
+    def _period(self, period: str | None) -> int | None:
+        if period not in (None, *self.periods):
+            raise SemgraphError(
+                f"There is no period {period}. There are {', '.join(self.periods)}."
+            )
+        return None if period is None else self.periods.index(period)
+
     def _quota(self, uses: int | None) -> int | None:
         if uses is not None and uses < 1:
             raise SemgraphError("The number of uses must be 1 or more.")
@@ -171,9 +226,9 @@ class Study:
         enough = quota is None or (uses or 0) <= quota
         return enough and self.contents.entries.has_senses(chosen.key)
 
-    def _open_word(self, key: str, uses: int | None) -> Word:
+    def _open_word(self, key: str, uses: int | None, edits: Edits) -> Word:
         chosen, entries = self.select(key), self.contents.entries
         if not self._stored(chosen, uses):
             part = self._tasks.kept(chosen, self._quota(uses)) or self.start(key, uses).wait()
             entries = Entries([part, *entries.parts])
-        return Word(self.contents, entries, chosen)
+        return Word(self.contents, entries, chosen, uses, edits)

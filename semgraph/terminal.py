@@ -97,6 +97,9 @@ def print_history(history: "History") -> None:
         if change.period:
             say(f"Change: {change.score:.2f} (p = {change.p:.2g}), most in {change.period}")
         say(change.summary)
+    for edit in history.edits:
+        if not edit.undone:
+            say(f"{'Corrected' if edit.applies else 'Not applied'}: {edit.said}. {edit.remark}")
     rows = []
     for sense in history.senses:
         first = sense.earliest

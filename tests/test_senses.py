@@ -10,7 +10,7 @@ from semgraph.senses.findings import findings
 from semgraph.senses.intervals import share_interval
 from semgraph.senses.sorting import _consensus, sort_uses
 from semgraph.senses.space import unit
-from semgraph.senses.summary import summarise
+from semgraph.words.outline import outline
 
 PERIODS = ["early", "middle", "late"]
 
@@ -38,8 +38,10 @@ def analysed(senses, periods, units=None):
     visible, masked = views(senses)
     uses = pl.DataFrame({"visible": visible, "masked": masked, "period": periods, "unit": units})
     source, text = pl.format("text {}", "unit"), pl.lit("word " * 20)
-    found = findings(uses.with_columns(source=source, text=text, group=None, formula=False), 3, 0)
-    return found, summarise(found.moves, found.p, dict(enumerate("ABC")), PERIODS)
+    uses = uses.with_columns(source=source, text=text, group=pl.lit(None, str), formula=False)
+    found = findings(uses, 3, 0)
+    told = outline(uses.with_columns(sense=found.sorting.sense), "ABC", found.p, PERIODS)
+    return found, told["summary"]
 
 
 @pytest.mark.parametrize(
@@ -97,8 +99,7 @@ def test_stable_senses_are_no_change():
 
 def test_a_change_that_one_source_carries_says_so():
     senses, periods = word([100, 0], [100, 0], [60, 40])
-    found, sentence = analysed(senses, periods, np.where(senses == 1, 999, np.arange(300) // 5))
-    assert not found.headline
+    _, sentence = analysed(senses, periods, np.where(senses == 1, 999, np.arange(300) // 5))
     assert sentence.endswith("one source carries that change: text 999.")
 
 

@@ -7,14 +7,13 @@ import numpy as np
 import polars as pl
 
 from semgraph.senses.change import most_changed
-from semgraph.senses.findings import findings, senses_of
-from semgraph.senses.intervals import share_interval
+from semgraph.senses.findings import findings, grow_tree, senses_of
 from semgraph.senses.space import unit
-from semgraph.senses.summary import summarise
 from semgraph.settings import FEWEST_USES
 from semgraph.store.entries import CHANGES, MEAN_DIMENSIONS, MEANS, USES, Part
 from semgraph.store.texts import Texts
 from semgraph.words.labels import describe, sense_id
+from semgraph.words.outline import outline
 from semgraph.words.selection import Selection, counts_of
 
 
@@ -55,7 +54,7 @@ def with_senses(
     `seen` has both views, `substitutes`, and the columns of each use's sentence.
     """
     seen = seen.sort("sentence", "start")
-    period, units = seen["period"].to_numpy(), seen["unit"].to_numpy()
+    period = seen["period"].to_numpy()
     names = texts.periods["period"].to_list()
     found = findings(seen, len(names), texts.seed)
     sorting, scores, p = found.sorting, found.scores, found.p
@@ -66,12 +65,10 @@ def with_senses(
     named = seen.with_columns(sense=pl.Series(map(sense_id, sorting.sense.tolist())))
     described = describe(texts, chosen, named, seen["substitutes"].to_numpy())
     labels = [described[sense_id(sense)].label for sense in range(sorting.sense.max() + 1)]
-    spans = np.full((3, len(labels), len(names)), np.nan)
-    for t in np.flatnonzero(~np.isnan(np.diag(scores))):
-        for sense in range(len(labels)):
-            spans[:, sense, t] = share_interval(
-                sorting.sense[period == t] == sense, units[period == t]
-            )
+    tree = grow_tree(sorting, seen)
+    uses = seen.with_columns(
+        sense=sorting.sense, local=local, typical=sorting.typical, fine=tree.fine
+    )
     most = most_changed(scores)
     row = {
         "key": chosen.key,
@@ -80,12 +77,7 @@ def with_senses(
         "score": found.score,
         "p": float(f"{p:.3g}"),
         "period": None if most is None else names[most],
-        "summary": summarise(found.moves, p, dict(enumerate(labels)), names),
-        "rose": next((labels[move.sense] for move in found.headline if move.size > 0), None),
-        "fell": next((labels[move.sense] for move in found.headline if move.size < 0), None),
-        "labels": labels,
         "pairs": scores[np.triu_indices(len(names), 1)].round(3).tolist(),
-        **dict(zip(("shares", "lows", "highs"), spans.round(3).tolist(), strict=True)),
+        "joins": tree.joins.tolist(),
     }
-    uses = seen.with_columns(sense=sorting.sense, local=local, typical=sorting.typical)
-    return uses, row
+    return uses, row | outline(uses, labels, p, names)

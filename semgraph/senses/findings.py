@@ -6,8 +6,8 @@ import numpy as np
 import polars as pl
 
 from semgraph.senses.change import change_p, change_scores
-from semgraph.senses.sorting import APART, Sorting, sort_uses
-from semgraph.senses.summary import SIGNIFICANT, Move, headline, moves
+from semgraph.senses.sorting import APART, Sorting, merges, sort_uses
+from semgraph.senses.tree import Tree
 
 # In a short sentence the one or two other words set a use apart, whatever its sense. So below
 # this many words, clusters must be further apart, by TERSE for each factor of e.
@@ -21,17 +21,11 @@ class Findings:
     sorting: Sorting
     scores: np.ndarray
     p: float
-    moves: list[Move]
 
     @property
     def score(self) -> float:
         """The word's change: that between its two most unlike periods."""
         return round(float(np.nan_to_num(self.scores).max()), 4)
-
-    @property
-    def headline(self) -> list[Move]:
-        """The moves that users are told of."""
-        return headline(self.moves) if self.p < SIGNIFICANT else []
 
 
 def views(uses: pl.DataFrame) -> tuple[np.ndarray, np.ndarray]:
@@ -48,17 +42,29 @@ def senses_of(uses: pl.DataFrame, apart: float = APART) -> Sorting:
     return sort_uses(*views(uses), periods, formula, apart)
 
 
+def grow_tree(sorting: Sorting, uses: pl.DataFrame) -> Tree:
+    """Join each sense's fine clusters, nearest first, and then the senses."""
+    parts, fine = np.unique(
+        np.column_stack([sorting.sense, sorting.fine]), axis=0, return_inverse=True
+    )
+    rows, after = [[part] for part in range(len(parts))], np.zeros(len(parts), int)
+    periods = uses["period"].to_numpy().astype(int)
+    steps = merges(fine, np.stack(views(uses)), periods, first_within=parts[:, 0])
+    for step, (kept, gone, _) in enumerate(steps):
+        after[rows[kept][-1]] = step
+        rows[kept] += rows.pop(gone)
+    return Tree(np.argsort(rows[0])[fine], after[rows[0][:-1]])
+
+
 def findings(uses: pl.DataFrame, count: int, seed: int) -> Findings:
     """Sort uses into senses, and measure and test their change over `count` periods.
 
-    Beyond what `senses_of` needs, each use has its sentence's `unit`, `group` and `source`.
+    Beyond what `senses_of` needs, each use has its sentence's `unit`.
     """
     sorting, (visible, masked) = senses_of(uses), views(uses)
     periods, units = uses["period"].to_numpy().astype(int), uses["unit"].to_numpy()
-    sources = uses.select(pl.coalesce("group", "source")).to_series().to_list()
     return Findings(
         sorting,
         change_scores(visible, masked, sorting.sense, periods, count),
         change_p(visible, masked, periods, units, seed),
-        moves(sorting.sense, periods, units, sources),
     )

@@ -5,6 +5,7 @@ clusters merge for as long as they are alike. That is done at three grains, and 
 together in most of them are one sense. docs/method.md gives the reasons and the measurements.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -25,6 +26,7 @@ APART = 0.68
 # A large sample makes every nuance look certain. So its size counts for less than it is, and
 # clusters must be further apart, by STRICTER for each factor of e.
 SMALL_SAMPLE, USUAL_SAMPLE, STRICTER = 200, 300, 0.08
+LAST = 1e6  # further than any two clusters are
 FORMULAIC = 0.8  # a smaller group with this much in sentences with boilerplate is no sense
 SMALLEST = 5  # uses in a sense
 STRAY = 0.6  # a use fits nowhere if its neighbours are less than this near, against the median
@@ -32,10 +34,14 @@ STRAY = 0.6  # a use fits nowhere if its neighbours are less than this near, aga
 
 @dataclass(frozen=True)
 class Sorting:
-    """For each use: its sense, from 0 for the largest, or -1; and its typicality, 0 to 255."""
+    """For each use: its sense, from 0 for the largest, or -1; and its typicality, 0 to 255.
+
+    `fine` is its cluster at the finest grain.
+    """
 
     sense: np.ndarray
     typical: np.ndarray
+    fine: np.ndarray
 
 
 def joint_view(visible: np.ndarray, masked: np.ndarray) -> np.ndarray:
@@ -62,7 +68,7 @@ def sort_uses(
     views = np.stack([visible, masked]).astype(np.float32)
     points = unit(joint_view(*views))
     fitted = np.unique(np.linspace(0, len(points) - 1, min(len(points), MOST_FITTED)).astype(int))
-    sense = np.zeros(len(points), int)
+    sense, finest = np.zeros((2, len(points)), int)
     if len(fitted) >= 2 * SMALLEST:
         cosines = points[fitted] @ points[fitted].T
         np.fill_diagonal(cosines, -np.inf)
@@ -72,10 +78,13 @@ def sort_uses(
         for size, links in GRAINS:
             count = max(2, round(min(len(fitted), FINEST) / size))
             fine = _fine_clusters(nearest[:, :links], count)
+            if not votes:
+                finest[fitted] = fine
             votes.append(_merge(fine, views[:, fitted], periods[fitted], apart))
         sense[fitted] = _consensus(np.stack(votes, 1))
         rest = np.setdiff1d(np.arange(len(points)), fitted)
-        sense[rest] = nearest_sense(points[rest], points[fitted], sense[fitted])
+        for found in (sense, finest):
+            found[rest] = nearest_sense(points[rest], points[fitted], found[fitted])
         sense[_strays(views[0], fitted)] = -1
     sizes = np.bincount(sense[sense >= 0])
     if formula is not None and len(sizes) > 1:
@@ -87,7 +96,7 @@ def sort_uses(
     renumbered = np.full(len(sizes) + 1, -1)
     renumbered[order] = np.arange(len(order))
     sense = renumbered[sense]
-    return Sorting(sense, _typicality(views, sense))
+    return Sorting(sense, _typicality(views, sense), finest)
 
 
 def nearest_sense(points: np.ndarray, known: np.ndarray, senses: np.ndarray) -> np.ndarray:
@@ -115,23 +124,37 @@ def _fine_clusters(nearest: np.ndarray, count: int) -> np.ndarray:
 
 def _merge(fine: np.ndarray, views: np.ndarray, periods: np.ndarray, apart: float) -> np.ndarray:
     """Join the two nearest clusters until all are further than `apart` from each other."""
+    cluster = fine
+    for kept, gone, distance in merges(fine, views, periods):
+        if distance > apart:
+            break
+        cluster = np.where(cluster == gone, kept, cluster - (cluster > gone))
+    return cluster
+
+
+def merges(
+    fine: np.ndarray, views: np.ndarray, periods: np.ndarray, first_within: np.ndarray | None = None
+) -> Iterator[tuple[int, int, float]]:
+    """Yield the two nearest clusters and their distance, and join them, until there is one.
+
+    The second's number is then closed up. Clusters with the same value in `first_within` join
+    before any others do.
+    """
     member = np.eye(fine.max() + 1, dtype=np.float32)[fine].T
     sums = (member @ views).astype(np.float64)
     dates = member @ np.eye(periods.max() + 1)[periods]
     # For each two clusters, the sum of cosines over all pairs of different uses.
     products = sums @ sums.transpose(0, 2, 1) - np.diag(dates.sum(1))
     worth = min(1.0, USUAL_SAMPLE / len(fine)) ** 0.5
-    cluster = np.arange(len(dates))
+    groups = np.zeros(len(dates)) if first_within is None else first_within
     while len(dates) > 1:
-        distances = _distances(products, dates, worth)
+        distances = _distances(products, dates, worth) + LAST * (groups[:, None] != groups)
         np.fill_diagonal(distances, np.inf)
-        kept, gone = sorted(np.unravel_index(distances.argmin(), distances.shape))
-        if distances[kept, gone] > apart:
-            break
+        kept, gone = sorted(map(int, np.unravel_index(distances.argmin(), distances.shape)))
+        yield kept, gone, distances[kept, gone]
         join = np.delete(np.eye(len(dates)), gone, 1)
         join[gone, kept] = 1
-        products, dates, cluster = join.T @ products @ join, join.T @ dates, join.argmax(1)[cluster]
-    return np.asarray(cluster[fine])
+        products, dates, groups = join.T @ products @ join, join.T @ dates, np.delete(groups, gone)
 
 
 def centre_distances(products: np.ndarray, sizes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

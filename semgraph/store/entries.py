@@ -26,6 +26,7 @@ USES = pl.Schema(
         "sense": pl.Int8(),
         "local": pl.Int8(),
         "typical": pl.UInt8(),
+        "fine": pl.UInt16(),
     }
 )
 MEANS = pl.Schema(
@@ -47,6 +48,7 @@ CHANGES = pl.Schema(
         "labels": pl.List(pl.String),
         "pairs": pl.List(pl.Float32),
         **dict.fromkeys(("shares", "lows", "highs"), pl.List(pl.List(pl.Float32))),
+        "joins": pl.List(pl.UInt16),
     }
 )
 
@@ -65,7 +67,14 @@ class Part:
 
     @classmethod
     def read(cls, folder: Path) -> "Part":
-        return cls(*(read_table(folder / f"{name}.parquet").rechunk() for name in TABLES))
+        return cls._of(*(read_table(folder / f"{name}.parquet").rechunk() for name in TABLES))
+
+    @classmethod
+    def _of(cls, uses: pl.DataFrame, means: pl.DataFrame, changes: pl.DataFrame) -> "Part":
+        if "fine" not in uses.columns:  # format 1 has no trees
+            uses = uses.with_columns(fine=pl.lit(None, USES["fine"]))
+            changes = changes.with_columns(joins=pl.lit(None, CHANGES["joins"]))
+        return cls(uses, means, changes)
 
     def write(self, folder: Path) -> None:
         for name in TABLES:
@@ -93,7 +102,7 @@ class Part:
         """Return None if the bytes are damaged, which the archive's checksums show."""
         try:
             with zipfile.ZipFile(io.BytesIO(data)) as archive:
-                return cls(*(pl.read_ipc(archive.read(name)) for name in TABLES))
+                return cls._of(*(pl.read_ipc(archive.read(name)) for name in TABLES))
         except (zipfile.BadZipFile, KeyError, ValueError):
             return None
 
@@ -144,6 +153,13 @@ class Entries:
         part, row = best
         found = part.substitutes[part.starts[row] : part.starts[row + 1]]
         return found if len(found) else None
+
+    def sampled(self, key: str, period: int) -> pl.DataFrame:
+        """Return the uses whose substitutes those are."""
+        if (best := self._best(key, period)) is None:
+            return pl.DataFrame(schema=USES)
+        part, row = best
+        return part.uses[part.starts[row] : part.starts[row + 1]]
 
     def vector(self, key: str, period: int) -> np.ndarray | None:
         """Return the word's mean contextual vector in a period, of length 1."""

@@ -12,7 +12,7 @@ from pydantic import StringConstraints
 from semgraph.errors import StudyError
 from semgraph.settings import Frozen, Settings
 
-FORMAT = 1
+FORMAT = 2
 MANIFEST = "study.json"
 STAGE_FOLDER = r"^[a-z]+-[0-9a-f]{12}$"
 

@@ -3,17 +3,18 @@
 from collections.abc import Iterable
 from html import escape
 
-import polars as pl
 import streamlit as st
 
 from semgraph.charts.style import sense_colour
 from semgraph.charts.timeline import counted, sample_size, sense_name, too_few
 from semgraph.graphs.alignment import RESIDUAL
+from semgraph.ui.component import mount
+from semgraph.ui.correcting import may_correct
+from semgraph.ui.picking import Pick, pick
 from semgraph.ui.table import Column, probability, table_markup
 from semgraph.words.history import History, Period, Sense, Share, Use
 
 CONTEXT = 220  # characters shown on each side of the word
-MORE = 20  # further sentences of the period shown
 
 
 def show_headline(history: History) -> None:
@@ -33,6 +34,8 @@ def show_headline(history: History) -> None:
             "p": probability(change.p),
             "Changed most in": change.period,
         }
+    if hidden := sum(period.hidden for period in history.periods):
+        summary += f" Shares leave out {counted(hidden, 'hidden use')}; the score and p do not."
     boxes = "".join(
         f'<div class="sg-figure"><small>{name}</small><b>{escape(value)}</b></div>'
         for name, value in figures.items()
@@ -65,7 +68,19 @@ def show_samples(history: History) -> None:
 def show_senses(history: History, period: str) -> None:
     """Show each sense with its sentences from one period, and those of the others folded away."""
     now = next(p for p in history.periods if p.period == period)
-    st.html("".join(_card(history, sense, now) for sense in history.senses))
+    senses = {sense.id: sense for sense in history.senses}
+
+    def act(asked: dict[str, str]) -> None:
+        if (sense := senses.get(asked["sense"])) is None:
+            return
+        if asked["action"] == "correct":
+            st.session_state["correcting"] = (history, sense)
+        else:
+            here = len(history.uses.filter(sense=sense.id, period=period))
+            pick(Pick(history.key, period if here else None, sense.id, history=history))
+
+    cards = "".join(_card(history, sense, now) for sense in history.senses)
+    mount("actions", "senses", {"markup": cards}, act=act)
 
 
 def sentence(use: Use) -> str:
@@ -93,11 +108,6 @@ def _card(history: History, sense: Sense, now: Period) -> str:
         if words and sense.id != RESIDUAL
     )
     sentences = _in_period(now, sense)
-    share = _share(now, sense)
-    if more := _further(history, sense, now.period, share.examples if share else ()):
-        sentences += _folded(
-            f"{counted(len(more), 'more sentence')} from {now.period}", map(sentence, more)
-        )
     sentences += _folded(
         "Sentences from every period", (_in_period(p, sense) for p in history.periods)
     )
@@ -105,10 +115,18 @@ def _card(history: History, sense: Sense, now: Period) -> str:
         title = "Earliest use" if sense.earliest_of_all else "Earliest sampled use"
         date = f": {sense.earliest.date}" if sense.earliest.date else ""
         sentences += _folded(title + date, [sentence(sense.earliest)])
+    own_note = f'<p class="sg-own-note">{escape(sense.note)}</p>' * bool(sense.note)
+    actions = {"read": "Read its sentences"} | (
+        {"correct": "Correct"} if may_correct(history) else {}
+    )
+    buttons = "".join(
+        f'<button data-action="{action}" data-sense="{sense.id}">{label}</button>'
+        for action, label in actions.items()
+    )
     return (
         f'<section class="sg-sense" style="--sense:{sense_colour(sense.id)}">'
-        f'<div><h3 class="sg-heading">{escape(sense_name(sense))}</h3><dl>{listed}</dl></div>'
-        f"<div>{sentences}</div></section>"
+        f'<div><h3 class="sg-heading">{escape(sense_name(sense))}</h3>{own_note}'
+        f"<dl>{listed}</dl>{buttons}</div><div>{sentences}</div></section>"
     )
 
 
@@ -128,16 +146,6 @@ def _in_period(period: Period, sense: Sense) -> str:
         size = f"{share.share:.0%} of uses (95% interval {share.low:.0%} to {share.high:.0%})"
     examples = "".join(map(sentence, share.examples if share else ()))
     return f"<h4>{escape(period.period)} · {size}</h4>{examples}"
-
-
-def _further(history: History, sense: Sense, period: str, shown: Iterable[Use]) -> list[Use]:
-    uses = history.uses.filter(
-        pl.col("sense") == sense.id,
-        pl.col("period") == period,
-        ~pl.col("text").is_in([use.text for use in shown]),
-    )
-    first = uses.unique("sentence", keep="first", maintain_order=True).head(MORE)
-    return [Use(*row) for row in first.select("text", "start", "end", "date", "source").rows()]
 
 
 def _folded(title: str, parts: Iterable[str]) -> str:

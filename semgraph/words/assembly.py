@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import networkx as nx
 import numpy as np
@@ -23,9 +24,11 @@ from semgraph.graphs.components import peripheral_clusters
 from semgraph.graphs.shares import sense_shares
 from semgraph.senses.intervals import share_interval
 from semgraph.senses.substitutes import telling
+from semgraph.senses.tree import Tree
 from semgraph.settings import FEWEST_USES, Layers
 from semgraph.store.contents import Contents
 from semgraph.store.entries import Entries
+from semgraph.store.labels import Edits, use_ids
 from semgraph.words.history import Change, Cluster, History, Period, Sense, Share, Use
 from semgraph.words.labels import (
     LABEL_WORDS,
@@ -35,7 +38,9 @@ from semgraph.words.labels import (
     describe,
     sense_id,
 )
+from semgraph.words.outline import outline
 from semgraph.words.picks import Neighbours
+from semgraph.words.replaying import HIDDEN, Replay
 from semgraph.words.selection import Selection, counts_of, forms_of, uses_of
 
 ALIGNS = {"usage": ("pooled", "previous", "history"), "components": ("history", "previous")}
@@ -57,24 +62,54 @@ class Grouping:
 class Word:
     """One word's entries, and what has been worked out from them so far."""
 
-    def __init__(self, contents: Contents, entries: Entries, chosen: Selection) -> None:
+    def __init__(
+        self,
+        contents: Contents,
+        entries: Entries,
+        chosen: Selection,
+        asked: int | None = None,
+        edits: Edits = (),
+    ) -> None:
         self.texts, self.chosen, self.periods = contents.texts, chosen, contents.periods
-        self.uses, self.change = entries.senses(chosen.key, len(self.periods))
+        self.entries, self.asked = entries, asked
+        self.sampled, self.change = entries.senses(chosen.key, len(self.periods))
+        self.sampled = self.sampled.hstack(self.texts.sentences(self.sampled["sentence"]))
+        ids = use_ids(self.sampled.select("text", "start").iter_rows()) if edits else []
+        tree = Tree(
+            self.sampled["fine"].fill_null(0).to_numpy(), np.array(self.change["joins"] or [], int)
+        )
+        self.replay = Replay(ids, self.sampled["sense"].to_numpy(), tree, edits)
+        self.uses = self.sampled.with_columns(sense=self.replay.sense).filter(
+            pl.col("sense") != HIDDEN
+        )
         self.substitutes = self.uses["substitutes"].to_numpy()
         self.period = self.uses["period"].to_numpy()
         self.neighbours = [Neighbours(contents, entries, t) for t in range(len(self.periods))]
         self._groupings: dict[tuple[str, Layers], list[Grouping]] = {}
 
     @cached_property
-    def sentences(self) -> pl.DataFrame:
-        places = self.uses.select("period", "sentence", "start", "end", "typical")
-        return places.hstack(self.texts.sentences(self.uses["sentence"]))
+    def outline(self) -> dict[str, Any]:
+        """The word's row of changes, with the user's corrections."""
+        if not any(outcome.applies for outcome in self.replay.outcomes):
+            return self.change
+        named = self.uses.with_columns(sense=pl.Series(map(sense_id, self.uses["sense"])))
+        described = self._described(named)
+        labels = [
+            described[sense_id(s)].label if sense_id(s) in described else ""
+            for s in range(self.replay.sense.max() + 1)
+        ]
+        return self.change | outline(self.uses, labels, self.change["p"], self.periods)
+
+    def _described(self, uses: pl.DataFrame) -> dict[str, Description]:
+        described = describe(self.texts, self.chosen, uses, self.substitutes)
+        names = {sense_id(sense): name for sense, name in self.replay.names.items()}
+        return {s: replace(d, label=names.get(s) or d.label) for s, d in described.items()}
 
     @cached_property
     def classified_until(self) -> float:
         """The first sentence with a use that was not sampled."""
         every = uses_of(self.texts, [self.chosen]).filter(~pl.col("repeat"))
-        left = every.join(self.uses, on=["sentence", "start"], how="anti")["sentence"]
+        left = every.join(self.sampled, on=["sentence", "start"], how="anti")["sentence"]
         return float(left.to_numpy().min()) if len(left) else float("inf")
 
     def history(
@@ -104,7 +139,7 @@ class Word:
             outside = RESIDUAL if sorted_here else None
             of_uses += [named[c] if c >= 0 else outside for c in grouping.members.tolist()]
         typical = self.uses["typical"] if method == "usage" else self._votes_inside(groupings)
-        uses = self.sentences.with_columns(pl.Series("sense", of_uses, pl.String), typical=typical)
+        uses = self.uses.with_columns(pl.Series("sense", of_uses, pl.String), typical=typical)
         ranked = uses.sort("typical", "sentence", "start", descending=[True, False, False])
         periods = [
             self._period(t, method, grouping, senses, ranked.filter(pl.col("period") == t))
@@ -112,6 +147,7 @@ class Word:
         ]
         senses = self._senses(method, uses, periods)
         forms = forms_of(self.texts, self.chosen).with_columns(pl.col("uses").arr.sum())
+        has_tree = align == "pooled" and self.change["joins"] is not None
         return History(
             word=self.chosen.name,
             key=self.chosen.key,
@@ -126,6 +162,10 @@ class Word:
                 pl.Series("period", self.periods).gather(ranked["period"]),
                 "sense", "text", "start", "end", "date", "source", "document", "sentence",
             ),
+            asked=self.asked,
+            note=self.replay.notes.get(None, ""),
+            edits=self.replay.outcomes,
+            grain=self.replay.grain() if has_tree else None,
         )  # fmt: skip
 
     def _group(self, column: str, layers: Layers) -> Iterator[Grouping]:
@@ -184,7 +224,8 @@ class Word:
         self, t: int, method: str, grouping: Grouping, senses: list[str], uses: pl.DataFrame
     ) -> Period:
         per_million = round(1e6 * self.counts[t] / max(1, self.texts.periods["words"][t]), 2)
-        period = Period(self.periods[t], self.counts[t], len(uses), per_million)
+        hidden = int((self.sampled["period"] == t).sum()) - len(uses)
+        period = Period(self.periods[t], self.counts[t], len(uses), per_million, hidden=hidden)
         if grouping.graph is None:
             return period
         graph = grouping.graph.copy()
@@ -213,7 +254,8 @@ class Word:
         found = {share.sense for period in periods for share in period.shares}
         if method == "usage":
             found |= set(uses["sense"].drop_nulls())
-        described = describe(self.texts, self.chosen, uses, self.substitutes)
+        described = self._described(uses)
+        notes = {sense_id(s): note for s, note in self.replay.notes.items() if s is not None}
         unsorted = uses.filter(pl.col("sense").is_null())["sentence"]
         classified_until = min([self.classified_until, *unsorted])
         senses = []
@@ -228,13 +270,16 @@ class Word:
             of_all = (
                 method == "usage" and bool(earliest) and first["sentence"][0] < classified_until
             )
-            senses.append(Sense(sense, label, about.substitutes, about.context, earliest, of_all))
+            note = notes.get(sense, "")
+            senses.append(
+                Sense(sense, label, about.substitutes, about.context, earliest, of_all, note)
+            )
         return tuple(senses)
 
     def _change(self) -> Change:
         if self.change["period"] is None:
             return Change(None, None, None, UNTESTED)
-        return Change(*(self.change[name] for name in ("score", "p", "period", "summary")))
+        return Change(*(self.outline[name] for name in ("score", "p", "period", "summary")))
 
 
 def _align(groupings: Sequence[Grouping], align: str, overlap: int) -> Alignment:

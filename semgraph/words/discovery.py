@@ -1,6 +1,7 @@
 """What changed in the whole vocabulary: the ranking, and the words that came or went."""
 
-from typing import Literal
+from collections.abc import Sequence
+from typing import Any, Literal
 
 import numpy as np
 import polars as pl
@@ -10,6 +11,7 @@ from semgraph.senses.ranking import among_like_frequency, q_values
 from semgraph.senses.summary import SIGNIFICANT
 from semgraph.settings import FEWEST_USES
 from semgraph.store.contents import Contents
+from semgraph.store.entries import CHANGES
 
 Names = Literal["include", "exclude", "only"]
 EXPECTED = 10  # uses that an absent word would have had at its rate elsewhere, at the least
@@ -30,11 +32,19 @@ def _filtered(table: pl.DataFrame, fewest: int, names: Names) -> pl.DataFrame:
 
 
 def ranking(
-    contents: Contents, between: tuple[str, str] | None, fewest: int, names: Names
+    contents: Contents,
+    between: tuple[str, str] | None,
+    fewest: int,
+    names: Names,
+    corrected: Sequence[dict[str, Any]] = (),
 ) -> pl.DataFrame:
-    """Return the words with senses, most changed first. docs/reference.md lists the columns."""
+    """Return the words with senses, most changed first. docs/reference.md lists the columns.
+
+    `corrected` has the rows of changes that stand in for the stored ones.
+    """
     count = len(contents.periods)
-    table = contents.entries.changes().filter(pl.col("period").is_not_null())
+    table = pl.concat([pl.DataFrame(corrected, CHANGES), contents.entries.changes()])
+    table = table.unique("key", keep="first", maintain_order=True).drop_nulls("period")
     # Corrected over all words tested, before any filter: a filter must not make a result.
     table = table.with_columns(
         q=q_values(table["p"].to_numpy()),
@@ -65,6 +75,8 @@ def ranking(
 
 def _moved(row: dict, a: int, b: int) -> tuple[str | None, str | None]:
     """The senses that rose and fell most between two periods, where their intervals are apart."""
+    if not row["labels"]:
+        return None, None
     shares, lows, highs = (np.array(row[name]) for name in ("shares", "lows", "highs"))
     apart = ((lows[:, b] > highs[:, a]) | (lows[:, a] > highs[:, b])) & (row["p"] < SIGNIFICANT)
     moves = (shares[:, b] - shares[:, a]) * apart

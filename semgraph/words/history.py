@@ -36,6 +36,7 @@ class Sense:
     context: tuple[str, ...]
     earliest: Use | None
     earliest_of_all: bool
+    note: str = ""
 
 
 @dataclass(frozen=True)
@@ -62,7 +63,8 @@ class Cluster:
 class Period:
     """A period with too few uses is a gap: it has no graph, no clusters and no shares.
 
-    The graph's nodes carry `layer` and `sense`, and its edges `kind` and `similarity`.
+    The graph's nodes carry `layer` and `sense`, and its edges `kind` and `similarity`. `sampled`
+    leaves out the uses that the user has `hidden`.
     """
 
     period: str
@@ -72,6 +74,7 @@ class Period:
     graph: nx.Graph | None = None
     clusters: tuple[Cluster, ...] = ()
     shares: tuple[Share, ...] = ()
+    hidden: int = 0
 
 
 @dataclass(frozen=True)
@@ -88,8 +91,31 @@ class Change:
 
 
 @dataclass(frozen=True)
+class Outcome:
+    """What came of an edit. `remark` says why it does not apply, or applies only in part."""
+
+    id: str
+    said: str
+    made: str
+    undone: bool
+    applies: bool
+    remark: str = ""
+
+
+@dataclass(frozen=True)
+class Grain:
+    """The senses that can be split, with the most mixed first, and the two most alike, if any."""
+
+    divisible: tuple[str, ...]
+    nearest: tuple[str, ...]
+
+
+@dataclass(frozen=True)
 class History:
-    """`uses` has the sampled uses with their `sense`, the most typical first."""
+    """`uses` has the sampled uses with their `sense`, the most typical first.
+
+    `asked` is the sample's size, if the word was refined. An `editable` history follows `edits`.
+    """
 
     word: str
     key: str
@@ -101,6 +127,19 @@ class History:
     links: tuple[Link, ...]
     change: Change | None
     uses: pl.DataFrame
+    asked: int | None = None
+    note: str = ""
+    edits: tuple[Outcome, ...] = ()
+    grain: Grain | None = None
+
+    @property
+    def editable(self) -> bool:
+        return self.align == "pooled"
+
+    @property
+    def corrections(self) -> tuple[str, ...]:
+        """What the user changed in these senses, a sentence for each edit in force."""
+        return tuple(edit.said for edit in self.edits if edit.applies)
 
     @property
     def sense_count(self) -> int:
@@ -136,6 +175,7 @@ class History:
             **({"change": asdict(self.change)} if self.change else {}),
             "senses": [asdict(sense) for sense in self.senses],
             "periods": [period_json(period) for period in self.periods],
+            **({"note": self.note, "edits": list(map(asdict, self.edits))} if self.edits else {}),
         }
 
 
@@ -145,6 +185,7 @@ def period_json(period: Period) -> dict[str, Any]:
         "period": period.period,
         "uses": period.uses,
         "sampled": period.sampled,
+        **({"hidden": period.hidden} if period.hidden else {}),
         "per_million": period.per_million,
         "too_few": period.graph is None,
         "nodes": [

@@ -1,0 +1,12 @@
+// Markup whose buttons tell the server their data attributes. The server has escaped all its text.
+
+export default function ({ data, parentElement, setTriggerValue }) {
+  const root = parentElement.querySelector(".sg-actions") ?? document.createElement("div");
+  root.className = "sg-actions";
+  if (root.markup !== data.markup) root.innerHTML = root.markup = data.markup;
+  root.onclick = ({ target }) => {
+    const button = target.closest("button");
+    if (button) setTriggerValue("act", { ...button.dataset });
+  };
+  if (!root.isConnected) parentElement.appendChild(root);
+}

@@ -1,0 +1,109 @@
+"""Apply the user's corrections, in order, to the senses that a study has now."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from semgraph.senses.tree import Tree
+from semgraph.settings import FEWEST_USES
+from semgraph.store.labels import Edit, Edits, Mark
+from semgraph.words.history import Grain, Outcome
+from semgraph.words.labels import sense_id
+
+RESIDUAL, HIDDEN = -1, -2
+SAME = 0.8  # of each one's uses are the other's, for a sense to be the one that was marked
+GONE = "No sense now has the uses that this one had."
+
+
+class _Inapplicable(Exception):
+    pass
+
+
+class Replay:
+    """Each use's `sense` after the edits, with the `names` and `notes` that senses were given.
+
+    Untouched senses keep their numbers, and so their colours. The word's own note is under None.
+    """
+
+    def __init__(self, ids: Sequence[str], sense: np.ndarray, tree: Tree, edits: Edits) -> None:
+        self.ids, self.sense, self.tree = ids, sense.astype(int), tree
+        self.names: dict[int, str] = {}
+        self.notes: dict[int | None, str] = {}
+        self.outcomes = tuple(map(self._apply, edits))
+
+    def grain(self) -> Grain:
+        """Return the next steps to finer and to coarser senses."""
+        groups = {s: self.sense == s for s in np.unique(self.sense[self.sense >= 0]).tolist()}
+        steps = {s: found[0] for s, uses in groups.items() if (found := self.tree.division(uses))}
+        divisible = sorted(steps, key=steps.__getitem__, reverse=True)
+        return Grain(
+            tuple(map(sense_id, divisible)), tuple(map(sense_id, self.tree.nearest(groups)))
+        )
+
+    def _apply(self, edit: Edit) -> Outcome:
+        applies, remark = False, ""
+        if not edit.undone:
+            try:
+                senses = [self._find(mark) for mark in edit.senses]
+                applies, remark = True, getattr(self, f"_{edit.kind}")(edit, *senses) or ""
+            except _Inapplicable as why:
+                remark = str(why)
+        return Outcome(edit.id, edit.said, edit.made, edit.undone, applies, remark)
+
+    def _among(self, listed: str) -> np.ndarray:
+        wanted = set(listed.split())
+        return np.array([use in wanted for use in self.ids], bool) & (self.sense != HIDDEN)
+
+    def _find(self, mark: Mark) -> int:
+        """Compare senses only on the uses that were sampled both then and now."""
+        if not mark.inside:
+            return RESIDUAL
+        inside, outside = self._among(mark.inside), self._among(mark.outside)
+        shared = int(inside.sum())
+        if shared < min(FEWEST_USES, len(mark.inside.split())):
+            raise _Inapplicable("Too few of the uses that it was made on are sampled now.")
+        best = int(np.bincount(self.sense[inside] + 1).argmax()) - 1
+        now = self.sense == best
+        both = (now & inside).sum()
+        if best == RESIDUAL or both < SAME * max(shared, (now & (inside | outside)).sum()):
+            raise _Inapplicable(GONE)
+        return best
+
+    def _fresh(self) -> int:
+        number = np.setdiff1d(np.arange(len(self.sense) + 1), self.sense)[0]
+        self.names.pop(number, None)
+        self.notes.pop(number, None)
+        return int(number)
+
+    def _rename(self, edit: Edit, sense: int) -> None:
+        self.names[sense] = edit.text
+
+    def _note(self, edit: Edit, sense: int | None = None) -> None:
+        self.notes[sense] = edit.text
+
+    def _merge(self, edit: Edit, *senses: int) -> None:
+        kept, *gone = sorted(set(senses))
+        self.sense[np.isin(self.sense, gone)] = kept
+        self.names[kept] = " / ".join(filter(None, (self.names.get(s) for s in (kept, *gone))))
+        self.notes[kept] = "\n".join(filter(None, (self.notes.get(s) for s in (kept, *gone))))
+
+    def _split(self, edit: Edit, sense: int) -> None:
+        if (division := self.tree.division(self.sense == sense)) is None:
+            raise _Inapplicable("The sense no longer divides into two.")
+        self.sense[division[1]] = self._fresh()
+
+    def _hide(self, edit: Edit, sense: int) -> None:
+        if np.isin(self.sense, (sense, HIDDEN)).all():
+            raise _Inapplicable("It would hide every use.")
+        self.sense[self.sense == sense] = HIDDEN
+
+    def _move(self, edit: Edit, sense: int | None = None) -> str:
+        moved, wanted = self._among(edit.uses), len(set(edit.uses.split()))
+        found = len({use for use, here in zip(self.ids, moved, strict=True) if here})
+        if not found:
+            raise _Inapplicable("The uses that it moved are not sampled now, or are hidden.")
+        if sense is None:
+            sense = self._fresh()
+            self.names[sense] = edit.text
+        self.sense[moved] = sense
+        return f"Only {found} of its {wanted} uses are sampled now." * (found < wanted)

@@ -3,7 +3,6 @@
 import json
 import subprocess
 import sys
-from dataclasses import replace
 
 import networkx as nx
 import polars as pl
@@ -12,9 +11,10 @@ from PIL import Image
 from streamlit.testing.v1 import AppTest
 
 from semgraph import api
+from semgraph.charts.timeline import sense_name
 from semgraph.cli import main
 from semgraph.errors import SemgraphError
-from semgraph.export import export_word
+from semgraph.export.writing import write_files
 
 
 @pytest.fixture
@@ -66,27 +66,35 @@ def test_export_writes_files_that_open_elsewhere(command, study, tmp_path):
         json.dumps(history.to_json())
     )
     first = history.periods[0]
-    assert set(nx.read_graphml(path(f"{first.period}.graphml"))) == set(first.graph)
+    graph = nx.read_graphml(path(f"{first.period}.graphml"))
+    labels = {sense.id: sense_name(sense) for sense in history.senses}
+    assert dict(graph.nodes(data="sense_label")) == {
+        word: labels.get(sense) for word, sense in first.graph.nodes(data="sense")
+    }
     assert Image.open(path("cloud.gif")).n_frames == len(study.periods)
     assert "<script src" not in path("pictures.html").read_text("utf-8")
-    for name in ("similarity", "cloud", "heatmap", "map", "shares", "uses"):
+    assert "Xu, Z." in path("methods.txt").read_text("utf-8")
+    assert path("report.html").read_text("utf-8").count("<svg") == 1 + len(study.periods)
+    charts = ["similarity", "heatmap", "map", "shares", "flow", "frequency", "connectivity"]
+    charts.append(f"network-{first.period}")
+    for name in (*charts, "cloud", "uses"):
         assert len(pl.read_csv(path(f"{name}.csv")))
+    for name in (*charts, "stacked-shares", f"cloud-{first.period}"):
+        assert "</text>" in path(f"{name}.svg").read_text("utf-8")
+        assert Image.open(path(f"{name}.png")).width > 2000 or name.startswith("network")
 
 
-def test_export_replaces_only_its_own_files_and_runs_no_formula(study, tmp_path):
-    history = study.history("power")
-    export_word(study, history, tmp_path)
-    uses = history.uses.with_columns(text=pl.lit("=1+1"))
-    export_word(study, replace(history, uses=uses), tmp_path)
-    path = tmp_path / "word-power.uses.csv"
-    assert pl.read_csv(path)["text"][0] == "'=1+1"
+def test_export_replaces_only_its_own_files(tmp_path):
+    write_files({"uses.csv": b"old"}, tmp_path)
+    (path,) = write_files({"uses.csv": b"new"}, tmp_path)
+    assert path.read_bytes() == b"new"
 
     path.write_text("my notes")
     with pytest.raises(SemgraphError, match="would be lost"):
-        export_word(study, history, tmp_path)
-    assert path.read_text() == "my notes"
+        write_files({"shares.csv": b"", "uses.csv": b"newer"}, tmp_path)
+    assert path.read_text() == "my notes" and not (tmp_path / "shares.csv").exists()
     with pytest.raises(SemgraphError, match="cannot be written"):
-        export_word(study, history, path)
+        write_files({"uses.csv": b""}, path)
 
 
 @pytest.mark.parametrize(

@@ -1,1 +1,30 @@
 """One figure a file, with no Streamlit: each works in a notebook as it does in a page."""
+
+from importlib import import_module
+from typing import Any
+
+# Imported when first asked for, since commands that draw nothing use this package's wording.
+_HOMES = {
+    "cloud_figure": "temporal_cloud",
+    "connectivity_chart": "connectivity",
+    "flow_chart": "flow",
+    "frequency_chart": "frequency",
+    "heatmap_figure": "temporal_heatmap",
+    "lines_figure": "temporal_lines",
+    "map_figure": "temporal_map",
+    "network_chart": "network_figure",
+    "save": "printing.picture",
+    "shares_chart": "shares",
+    "stacked_shares_chart": "stacked_shares",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

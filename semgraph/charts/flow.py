@@ -14,6 +14,7 @@ from semgraph.words.history import Cluster, History
 HALF_WIDTH = 0.04  # of a cluster's bar, in periods
 SPACING = 0.2  # the part of a column that is left empty between its clusters
 MOST_LABELLED = 10  # periods; with more there is no room for the clusters' words
+WIDTH, COLUMN = 720, 190  # pixels, in a file or a notebook; a column has room for two words
 Extent = tuple[float, float]
 Outline = list[tuple[float | None, float | None]]
 
@@ -87,6 +88,7 @@ def flow_chart(history: History, height: int = 440) -> go.Figure:
         height,
         xaxis=period_axis(periods) | {"range": [-0.45, len(periods) - 0.3], "showline": False},
         yaxis={"visible": False, "range": [1.02, -0.02]},
+        width=max(WIDTH, COLUMN * len(periods) * labelled),
         showlegend=True,
         hoverdistance=80,
         **gaps(history.periods),

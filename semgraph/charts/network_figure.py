@@ -56,6 +56,10 @@ def network_figure(history: History, period: str, colouring: str = "sense") -> g
     return graph_figure(now.graph, places, colours, keys, lines, title)
 
 
+# For `from semgraph.charts import ...`, where `network_figure` is this module.
+network_chart = network_figure
+
+
 def period_graph(history: History, period: str) -> nx.Graph | None:
     """Return a period's graph for export, with each node's `sense_label`, `colour` and place."""
     if (graph := _period(history, period).graph) is None:

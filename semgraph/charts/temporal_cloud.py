@@ -42,7 +42,7 @@ def cloud_figure(table: pl.DataFrame, periods: Sequence[str]) -> go.Figure:
         }],
     )  # fmt: skip
     figure.add_traces(frames[first])
-    add_period_keys(figure, periods)
+    add_period_keys(figure, periods, set(table["peak"]))
     figure.frames = [go.Frame(data=frame, name=str(n)) for n, frame in enumerate(frames)]
     return figure
 

@@ -1,6 +1,6 @@
 """The colour of a period, in the cloud and on the map."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import plotly.graph_objects as go
 from plotly.colors import sample_colorscale
@@ -16,7 +16,8 @@ def period_colours(periods: Sequence[str]) -> dict[str, str]:
     return dict(zip(periods, sample_colorscale(EARLY_TO_LATE, parts), strict=True))
 
 
-def add_period_keys(figure: go.Figure, periods: Sequence[str]) -> None:
+def add_period_keys(figure: go.Figure, periods: Sequence[str], used: Collection[str]) -> None:
     """Say in a figure's files what the colours of its words mean."""
     for period, colour in period_colours(periods).items():
-        add_key(figure, f"nearest in {period}", "box", colour)
+        if period in used:
+            add_key(figure, f"nearest in {period}", "box", colour)

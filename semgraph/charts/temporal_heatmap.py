@@ -6,7 +6,7 @@ import numpy as np
 import plotly.graph_objects as go
 import polars as pl
 
-from semgraph.charts.style import GREY, new_figure, plain
+from semgraph.charts.style import GREY, IN_FILES, new_figure, plain
 
 ROW = 19  # pixels
 
@@ -38,7 +38,7 @@ def heatmap_figure(
     rows, columns = np.nonzero(np.isnan(raw))
     figure.add_scatter(
         x=[labels[column] for column in columns], y=[words[row] for row in rows], mode="text",
-        text="–", textfont={"color": GREY}, showlegend=False,
+        text="–", textfont={"color": GREY}, showlegend=False, name="–  too few uses", meta=IN_FILES,
         hovertemplate="%{y}, %{x}: too few uses<extra></extra>",
     )  # fmt: skip
     figure.update_xaxes(range=[-0.5, len(labels) - 0.5])

@@ -49,7 +49,7 @@ def map_figure(table: pl.DataFrame, periods: Sequence[str]) -> go.Figure:
         hovertext=[_hover(stop) for stop in path], hoverinfo="text",
         customdata=[[stop["word"], stop["period"], None, None] for stop in path],
     )  # fmt: skip
-    add_period_keys(figure, periods)
+    add_period_keys(figure, periods, set(table["period"]))
     add_key(figure, "moved more than usual", "line", GREY)
     add_key(figure, "moved no more than usual", "dashes", GREY)
     return figure

@@ -24,7 +24,7 @@ def export(
     vectors: Vectors = "sequential",
     as_json: Json = False,
 ) -> None:
-    """Write a word's pictures, graphs and numbers as files."""
+    """Write a word's report, pictures, graphs and numbers as files."""
     from semgraph.export import export_word
 
     opened = api.open(study)

@@ -4,6 +4,7 @@ import io
 import warnings
 from collections.abc import Iterator, Sequence
 from math import sqrt
+from pathlib import Path
 from threading import Lock
 from typing import Any
 
@@ -18,7 +19,10 @@ from semgraph.charts.printing.notes import draw_note, draw_shape
 from semgraph.charts.printing.paint import Spec, is_array
 from semgraph.charts.printing.sheet import Sheet
 from semgraph.charts.printing.traces import draw_traces
+from semgraph.charts.stills import frame_names, still
+from semgraph.errors import SemgraphError
 
+KINDS = ("svg", "png")
 DPI = 300
 MOST_PIXELS = 40e6  # a picture larger than about A2 gets fewer dots to the inch
 BORDER = 0.08  # inches
@@ -32,7 +36,19 @@ SETTINGS = {
 _DRAWING = Lock()
 
 
-def pictures(figure: go.Figure, kinds: Sequence[str] = ("svg", "png")) -> dict[str, bytes]:
+def save(figure: go.Figure, path: str | Path, period: str | None = None) -> None:
+    """Write a chart as an `.svg` or a `.png` file. An animated one needs a `period`."""
+    path, periods = Path(path).expanduser(), frame_names(figure)
+    if (kind := path.suffix[1:].lower()) not in KINDS:
+        raise SemgraphError(f"{path.name} must end in .svg or .png.")
+    if periods:
+        if period not in periods:
+            raise SemgraphError(f"Name the period to save: one of {', '.join(periods)}.")
+        figure = still(figure, periods.index(period))
+    path.write_bytes(picture(figure, kind))
+
+
+def pictures(figure: go.Figure, kinds: Sequence[str] = KINDS) -> dict[str, bytes]:
     """Return a figure as `svg` and `png`: dark on white, with its whole legend beneath it."""
     layout, traces = _parts(figure)
     fonts = {"font.family": families(_text([layout, traces]))}

@@ -11,6 +11,7 @@ from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.lines import Line2D
 from matplotlib.markers import MarkerStyle
 from matplotlib.patches import Patch
+from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import Affine2D, offset_copy
 
 from semgraph.charts.printing.paint import (
@@ -48,6 +49,8 @@ def draw_traces(sheet: Sheet, traces: list[Spec]) -> list[Artist | None]:
             keys.append(None)
         else:
             raise ValueError(f"A {trace['type']} trace cannot be drawn as a file.")
+        if not len(trace.get("y", trace.get("x", ()))):
+            keys[-1] = None  # as in plotly, a trace without points is not in the legend
     return keys
 
 
@@ -183,7 +186,10 @@ def _bars(
             centre = places[point] + at(trace["offset"], point) + width / 2
         stacks[stack], centres[point], ends[point] = base + size, centre, base + size
         style = _bar_style(at(marker, point), colour, trace.get("opacity", 1))
-        (plot.barh if lying else plot.bar)(centre, size, width, base, zorder=1.5, **style)
+        (bar,) = (plot.barh if lying else plot.bar)(centre, size, width, base, zorder=1.5, **style)
+        if base:  # an axis ends at the foot of a bar only if that is zero
+            bar.sticky_edges.x.clear()
+            bar.sticky_edges.y.clear()
         where = at(trace.get("textposition", "auto"), point)
         if where != "none" and size:
             outside = ("bottom center", "top center", "middle left", "middle right")
@@ -223,6 +229,8 @@ def _heatmap(sheet: Sheet, plot: Axes, trace: Spec) -> None:
         strip = sheet.figure.add_axes(
             (1 + 20 / sheet.width, top - length, 18 / sheet.width, length)
         )
-        sheet.figure.colorbar(mesh, strip).outline.set_visible(False)
+        sheet.figure.colorbar(
+            mesh, strip, ticks=MaxNLocator(5, steps=[1, 2, 5, 10])
+        ).outline.set_visible(False)
         strip.set_title(title, loc="left", **lettering("", {}, sheet.font_size))
         strip.tick_params(length=0, labelsize=sheet.font_size * POINT, labelcolor=INK)

@@ -1,0 +1,67 @@
+"""One HTML page about a word, which holds its pictures and needs no network."""
+
+import plotly.graph_objects as go
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from semgraph.charts.network_figure import network_figure
+from semgraph.charts.printing.picture import picture
+from semgraph.charts.shares import shares_chart
+from semgraph.charts.style import printable, sense_colour
+from semgraph.charts.timeline import sample_size, sense_name, too_few
+from semgraph.export.describing import USUAL, Options, methods
+from semgraph.study import Study
+from semgraph.ui.table import probability
+from semgraph.words.history import History, Sense, Use
+
+SENTENCES = 6  # for each sense, where it has fewer periods than this
+CONTEXT = 220  # characters shown on each side of the word
+COLUMNS = 6  # periods in one table, so that it fits on paper
+
+
+def report(study: Study, history: History, options: Options = USUAL) -> bytes:
+    """Return the headline, shares, senses with their sentences, networks and methods."""
+    templates = Environment(
+        loader=PackageLoader("semgraph.export", ""), autoescape=True, undefined=StrictUndefined,
+        trim_blocks=True, lstrip_blocks=True,
+    )  # fmt: skip
+    shown = (probability, sample_size, sense_colour, sense_name, too_few)
+    templates.filters |= {function.__name__: function for function in shown} | {"parts": _parts}
+    page = templates.get_template("report.html").render(
+        history=history,
+        shares=_inline(shares_chart(history)),
+        networks={
+            period.period: _inline(network_figure(history, period.period))
+            for period in history.periods
+            if period.graph is not None
+        },
+        examples={sense.id: _examples(history, sense) for sense in history.senses},
+        columns=COLUMNS,
+        methods=methods(study, history, options),
+    )
+    return printable(page).encode()
+
+
+def _inline(figure: go.Figure) -> Markup:
+    svg = picture(figure).decode()
+    return Markup(svg[svg.index("<svg") :])
+
+
+def _examples(history: History, sense: Sense) -> dict[str, tuple[Use, ...]]:
+    """A sense's most typical sentences, from every period that has some."""
+    found = {
+        period.period: share.examples
+        for period in history.periods
+        for share in period.shares
+        if share.sense == sense.id and share.examples
+    }
+    return {period: uses[: max(1, SENTENCES // len(found))] for period, uses in found.items()}
+
+
+def _parts(use: Use) -> tuple[str, str, str]:
+    before, word, after = use.text[: use.start], use.text[use.start : use.end], use.text[use.end :]
+    if len(before) > CONTEXT:
+        before = "… " + before[-CONTEXT:].split(" ", 1)[-1]
+    if len(after) > CONTEXT:
+        after = after[:CONTEXT].rsplit(" ", 1)[0] + " …"
+    return before, word, after

@@ -1,0 +1,47 @@
+"""The control that hands over a word's report, its uses and all its files."""
+
+from functools import partial
+
+import streamlit as st
+
+from semgraph.charts.spreadsheet import safe_csv
+from semgraph.settings import Layers
+from semgraph.study import Study
+from semgraph.ui.figure import offer_file
+from semgraph.words.history import History
+
+OFFERS = {
+    "html": (
+        "report",
+        "Report (HTML)",
+        "One page to send or print, with figures, sentences and a methods paragraph.",
+    ),
+    "csv": (
+        "uses and senses",
+        "Uses with their senses (CSV)",
+        "Every sampled use in its context, with its date and source.",
+    ),
+    "zip": (
+        "files",
+        "Everything (ZIP)",
+        "Those two, every chart as SVG, PNG and CSV, and the graphs as GraphML. It takes a moment.",
+    ),
+}
+
+
+def offer_report(study: Study, history: History, layers: Layers | None = None) -> None:
+    """Show the Publish button. `layers` are those that `history` was asked for with."""
+
+    def make(kind: str) -> bytes:
+        from semgraph import export  # matplotlib is slow to import
+
+        if kind == "csv":
+            return safe_csv(export.uses_table(study, history))
+        write = export.report if kind == "html" else export.zipped
+        return write(study, history, options=export.Options(layers))
+
+    with st.popover("Publish", icon=":material/ios_share:", key="publish"):
+        for kind, (name, label, explanation) in OFFERS.items():
+            with st.container(gap=None, width=330):
+                offer_file(label, partial(make, kind), f"{history.word} {name}", kind)
+                st.caption(explanation)

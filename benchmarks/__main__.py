@@ -5,7 +5,7 @@ import json
 import sys
 
 SPEED = ("substitutes", "reading", "words")
-SLOW = ("building", "planted", "shuffled", "sampling", "cleaning", "drift")
+SLOW = ("building", "planted", "shuffled", "sampling", "cleaning", "drift", "scale")
 
 if __name__ == "__main__":
     names = sys.argv[1:] or SPEED

@@ -5,15 +5,16 @@ import random
 import re
 import sys
 from collections import Counter
+from functools import partial
 from typing import Any
 
 import polars as pl
 
 from precompute.demo import addresses
-from semgraph.corpus.cleaning import Cleaning
+from semgraph.corpus.cleaning import Cleaner, Cleaning
 from semgraph.corpus.documents import read_documents
-from semgraph.corpus.index import _read
 from semgraph.corpus.lexicon import fold
+from semgraph.corpus.scanning import split
 from semgraph.settings import Reading
 
 # Each kind of damage, as a pattern and what a scanner makes of it.
@@ -52,17 +53,15 @@ def damage(text: str, rate: float, rng: random.Random) -> tuple[str, dict[int, t
 
 def _cleaned(texts: list[str]) -> dict[tuple[int, int], str]:
     """Return the form that is read at each document and place."""
-    (sentences, uses, spellings), _ = Cleaning("en", ocr=True).read(
-        pl.DataFrame({"text": texts}), lambda table: _read(table, "en", lambda documents: None)
-    )
+    documents, read = pl.DataFrame({"text": texts}), partial(split, language="en")
+    sentences, uses = Cleaner(Cleaning("en", ocr=True), read, [documents]).read(documents)
     size = pl.col("text").str.replace_all(" ", "").str.len_chars()
     sentences = sentences.with_columns(at=(size.cum_sum() - size).over("document"))
     spaces = pl.col("text").str.head(pl.col("start")).str.count_matches(" ", literal=True)
     places = uses.join(sentences, "sentence").select(
         "document", pl.col("at") + pl.col("start") - spaces, "spelling"
     )
-    forms = [fold(spelling) for spelling in spellings["spelling"]]
-    return {(document, at): forms[spelling] for document, at, spelling in places.iter_rows()}
+    return {(document, at): fold(spelling) for document, at, spelling in places.iter_rows()}
 
 
 def measure(texts: list[str], rate: float) -> dict[str, Any]:

@@ -63,8 +63,9 @@ def run_build(
 ) -> dict[str, dict[str, float]]:
     """Build, and return each stage's figures. The quick checks of input come first."""
     from semgraph.corpus.documents import read_documents
-    from semgraph.corpus.language import language_fault
+    from semgraph.corpus.language import CHARACTERS, DOCUMENTS, language_fault
     from semgraph.corpus.stopwords import check_language
+    from semgraph.corpus.tagged import check_pos
     from semgraph.store.writing import check_out
 
     out = out.expanduser()
@@ -73,15 +74,14 @@ def run_build(
     began = perf_counter()
     progress.start("Reading the corpus")
     documents = read_documents(corpus, settings.reading, settings.seed)
-    if fault := language_fault(documents.table["text"], settings.language):
+    if fault := language_fault(documents.some_texts(DOCUMENTS, CHARACTERS), settings.language):
         raise CorpusError(fault)
+    check_pos(documents.parts, settings.pos)
     report = {"reading": {"seconds": round(perf_counter() - began, 2)}}
     for note in documents.notes:
         progress.say(note)
-    if len(documents.skipped):
-        progress.say(
-            f"{len(documents.skipped):,} rows or files were skipped. `semgraph inspect` lists them."
-        )
+    if skipped := documents.left_out.height:
+        progress.say(f"{skipped:,} rows or files were skipped. `semgraph inspect` lists them.")
     progress.start("Loading the language models")
     from semgraph.build.job import run_job
 

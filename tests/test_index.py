@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from semgraph.build.vectors import token_stream
+from semgraph.build.streams import shuffled
 from semgraph.corpus.index import index_documents
 from semgraph.corpus.lexicon import fold
 from semgraph.corpus.sampling import sample_uses
@@ -134,7 +134,7 @@ def test_a_phrase_is_a_word_and_stands_in_for_its_parts(tmp_path):
     texts = indexed(tmp_path, [*(f"{name} left the White House" for name in names), "My house."])
     assert spelt(texts, "white house") == ["White House"] * 25
     assert counts_of(texts, select(texts, "house")).tolist() == [26]
-    stream = [texts.names[word] for word in token_stream(texts, 0)["word"]]
+    stream = [texts.names[word] for word in shuffled(texts, 0, "word").collect()["term"]]
     assert (stream.count("white house"), stream.count("house")) == (25, 1)
 
 

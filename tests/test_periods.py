@@ -36,9 +36,16 @@ def test_a_stub_of_a_year_joins_the_period_beside_it():
     assert labels(NEWS | {"2022-01": 10**6}, "5y")[-1] == "2017-2022"
 
 
-def test_single_years_keep_a_stub_and_say_so():
-    documents = read(list(NEWS)[:25], periods="1y")
-    assert documents.periods == ["1996", "1997", "1998"]
+def test_a_stub_is_no_period_among_single_years_either():
+    documents = read(list(NEWS)[:42], periods="1y")
+    assert documents.periods == ["1996-1997", "1998", "1999-2000"]
+    assert any("1996 has only 1 month of text" in note for note in documents.notes)
+    assert any("2000 has only 5 months of text" in note for note in documents.notes)
+    assert read(list(NEWS)[:14], periods="1y").periods == ["1996-1997", "1998"]
+
+
+def test_a_stub_that_was_asked_for_stays_with_a_warning():
+    documents = read(list(NEWS)[:25], periods="1996,1997,1998")
     assert any("1996 is partial" in note for note in documents.notes)
     assert any("very uneven" in note for note in documents.notes)
 

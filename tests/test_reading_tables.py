@@ -12,7 +12,7 @@ import xlsxwriter
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from semgraph.corpus import documents, files
+from semgraph.corpus import limits
 from semgraph.corpus.documents import read_documents
 from semgraph.errors import CorpusError
 from semgraph.settings import Reading
@@ -212,13 +212,22 @@ def test_a_missing_path_or_column(tmp_path):
 
 
 def test_limits(read, monkeypatch):
-    monkeypatch.setattr(documents, "LONGEST_DOCUMENT", 41)
-    with pytest.raises(CorpusError, match=r"a\.csv:2 has 42 characters"):
-        read("a.csv", as_csv())
-    monkeypatch.setattr(files, "LARGEST_UNPACKED", 100)
-    for name in ("lines.jsonl.gz", "book.xlsx"):
-        with pytest.raises(CorpusError, match="unpacks to more than"):
+    monkeypatch.setattr(limits, "LONGEST_DOCUMENT", 41)
+    for name, content, where in (
+        ("a.csv", as_csv(), "a.csv:2"),
+        ("a.jsonl", as_lines(), "a.jsonl:1"),
+        ("1850.txt", ROWS[0][2], "1850.txt"),
+        ("a.csv.gz", gzip.compress(b"word " * 99), "A line of a.csv.gz"),
+    ):
+        with pytest.raises(CorpusError, match=f"{where} has more than 41 characters"):
+            read(name, content)
+    monkeypatch.setattr(limits, "LARGEST_WHOLE", 100)
+    for name in ("list.json", "book.xlsx"):
+        with pytest.raises(CorpusError, match="save it as CSV"):
             read(name, FILES[name])
+    monkeypatch.setattr(limits, "LARGEST_UNPACKED", 100)
+    with pytest.raises(CorpusError, match="unpacks to more than"):
+        read("a.jsonl.gz", FILES["lines.jsonl.gz"])
 
 
 TEXTS = st.text(st.characters(codec="utf-8", exclude_categories=["Cc"]) | st.sampled_from('\n",;'))

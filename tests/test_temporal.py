@@ -204,10 +204,12 @@ def test_a_phrase_is_an_anchor_and_a_neighbour(study, vectors):
 
 def test_streams_hold_forms_or_lemmas_and_the_phrases_asked_for(study):
     texts = study.contents.texts
-    assert {"power", "powers"} <= set(term_stream(texts, 0, False)["term"])
-    assert "powers" not in term_stream(texts, 0, True)["term"]
+    assert {"power", "powers"} <= set(term_stream(texts, 0, False).collect()["term"])
+    assert "powers" not in term_stream(texts, 0, True).collect()["term"]
     asked = study.select("secretary of war")
-    plain, joined = (term_stream(texts, 0, False, given)["term"] for given in ([], [asked]))
+    plain, joined = (
+        term_stream(texts, 0, False, given).collect()["term"] for given in ([], [asked])
+    )
     assert (joined == asked.name).sum() == len(plain) - len(joined) > 0
 
 

@@ -18,23 +18,25 @@ from semgraph.store.texts import write_texts
 def index_inputs(corpus: str, settings: Settings) -> list[Any]:
     """Return all that the index depends on, given the corpus's fingerprint."""
     cleaned = [cleaning] if (cleaning := Cleaning.of(settings)) else []
-    return [corpus, settings.language, settings.phrases, version("simplemma"), *cleaned]
+    pos = [sorted({tag.upper() for tag in settings.pos})] if settings.pos else []
+    return [corpus, settings.language, settings.phrases, version("simplemma"), *cleaned, *pos]
 
 
 def index_corpus(
     folder: Path, documents: Documents, settings: Settings, progress: Progress
 ) -> None:
-    table = documents.table
-    progress.start("Finding sentences and words", len(table))
+    parts = documents.parts
+    progress.start("Finding sentences and words", parts.height)
     index = index_documents(
-        table, documents.periods, settings.language, settings.phrases, progress.advance,
-        Cleaning.of(settings),
+        parts, documents.periods, settings.language, settings.phrases, progress.advance,
+        Cleaning.of(settings), settings.pos,
     )  # fmt: skip
-    write_texts(folder, index, table)
+    progress.start("Writing the index")
+    write_texts(folder, index, parts)
 
 
 def corpus_fingerprint(documents: Documents) -> str:
     digest = hashlib.sha256("\n".join(documents.periods).encode())
-    for rows in documents.table.iter_slices(10_000):
+    for rows in documents.parts:
         digest.update(rows.select(pl.all().cast(pl.String)).write_ndjson().encode())
     return digest.hexdigest()[:16]

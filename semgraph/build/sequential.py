@@ -6,7 +6,8 @@ from pathlib import Path
 import polars as pl
 
 from semgraph.build.progress import Progress
-from semgraph.corpus.sampling import priority
+from semgraph.build.streams import shuffled
+from semgraph.corpus.spool import Spool
 from semgraph.models import sequential
 from semgraph.settings import Settings
 from semgraph.store.texts import Texts
@@ -16,28 +17,20 @@ from semgraph.words.selection import Selection
 
 def term_stream(
     texts: Texts, period: int, lemmas: bool, phrases: Sequence[Selection] = ()
-) -> pl.DataFrame:
+) -> Spool:
     """Return a period's `term`s by `sentence`, shuffled, with a phrase in place of its parts.
 
     `phrases` are those that the user asked for and the index does not list.
     """
-    uses = texts.uses(period=period)
-    terms = texts.words["word"][uses["word"]] if lemmas else texts.forms["form"][uses["form"]]
-    columns = ("sentence", "start", "end", "repeat")
+    terms = texts.words["word"] if lemmas else texts.forms["form"]
     asked = [
-        phrase.found.filter(period=period).select(*columns, term=pl.lit(phrase.name))
-        for phrase in phrases
+        phrase.found.filter(period=period).with_columns(term=pl.lit(number, pl.UInt32))
+        for number, phrase in enumerate(phrases, len(terms))
         if phrase.found is not None
     ]
-    place = pl.col("sentence").cast(pl.Int64) * 2**16 + pl.col("end")
-    kept = (
-        pl.concat([*asked, uses.select(*columns, term=terms)])
-        .filter(~pl.col("repeat"))
-        .sort("sentence", "start", "end", descending=[False, False, True], maintain_order=True)
-        .filter(place > place.cum_max().shift(fill_value=0))
-    )
-    turn = pl.Series(priority(kept["sentence"].to_numpy(), texts.seed))
-    return kept.select("sentence", "term").sort(turn, maintain_order=True)
+    terms = pl.concat([terms, pl.Series([p.name for p in phrases], dtype=pl.String)], rechunk=True)
+    stream = shuffled(texts, period, "word" if lemmas else "form", asked)
+    return Spool(part.with_columns(term=terms[part["term"]]) for part in stream)
 
 
 def train_sequential(
@@ -49,7 +42,12 @@ def train_sequential(
     order = [*ahead, *range(len(tokens))]
     progress.start("Training word vectors through the periods", sum(work[t] for t in order))
     streams = (term_stream(texts, period, settings.lemmas, phrases) for period in order)
-    for step, trained in enumerate(sequential.train(streams, settings.sequential, settings.seed)):
+
+    def advance(step: int, part: float) -> None:
+        progress.advance(part * work[order[step]])
+
+    for step, trained in enumerate(
+        sequential.train(streams, settings.sequential, settings.seed, advance)
+    ):
         if step >= len(ahead):
             write_period(folder, order[step], *trained)
-        progress.advance(work[order[step]])

@@ -2,29 +2,58 @@
 
 import json
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 import polars as pl
 
 from semgraph.corpus.columns import is_header
 from semgraph.corpus.dates import parse_date
+from semgraph.corpus.spool import Shelf, Spool, detached, in_parts
 from semgraph.settings import Reading
 
 if TYPE_CHECKING:
     import pandas
 
 HEAD = 40  # rows searched for the header
+ROW = "*row"  # the number that the user sees beside a row; no column of theirs has such a name
 REPLACEMENTS = {"\r\n": "\n", "\r": "\n", "\0": "", "\ufeff": "", "\u00a0": " "}
 
 
-@dataclass(frozen=True)
 class Table:
-    name: str
-    cells: pl.DataFrame  # tidy strings; null where a cell is blank
-    rows: pl.Series  # the number that the user sees beside each row
-    broken: list[tuple[int, str]] = field(default_factory=list)  # rows left out, and why
+    """Tidy strings, null where a cell is blank. `broken` has the rows left out, and why."""
+
+    def __init__(self, name: str, shelf: Shelf) -> None:
+        self.name, self.broken = name, list[tuple[int, str]]()
+        self.filled = dict[str, bool]()  # the columns, and whether each has a value
+        self._parts = Spool(shelf=shelf)
+
+    @property
+    def height(self) -> int:
+        return self._parts.height
+
+    def add(self, frame: pl.DataFrame, rows: int | Sequence[int]) -> None:
+        """Add cells of any types, with the number of each row or the first. Blank rows are lost."""
+        columns = [flat for column in frame for flat in _flatten(column)]
+        if not columns:
+            return
+        names = _unique([column.name for column in columns])
+        cells = pl.DataFrame([tidy(c).alias(n) for c, n in zip(columns, names, strict=True)])
+        self.filled |= {c.name: self.filled.get(c.name) or bool(c.count()) for c in cells}
+        numbers = range(rows, rows + cells.height) if isinstance(rows, int) else rows
+        filled = cells.select(pl.any_horizontal(pl.all().is_not_null())).to_series()
+        self._parts.append(cells.with_columns(pl.Series(ROW, numbers, pl.Int64)).filter(filled))
+
+    def parts(self) -> Iterator[pl.DataFrame]:
+        """Yield the rows, with every column and `ROW`."""
+        blank = pl.DataFrame(schema=dict.fromkeys(self.filled, pl.String) | {ROW: pl.Int64})
+        for part in self._parts or [blank]:
+            yield pl.concat([blank, part], how="diagonal").select(blank.columns)
+
+    def sample(self) -> pl.DataFrame:
+        """Return cells from all over the table, to tell its columns by: all of a small one."""
+        step = max(1, len(self._parts))
+        return pl.concat(detached(part.gather_every(step)) for part in self.parts()).drop(ROW)
 
 
 def tidy(texts: pl.Series) -> pl.Series:
@@ -37,43 +66,42 @@ def tidy(texts: pl.Series) -> pl.Series:
     return texts.clone().scatter(unusual, mended).str.strip_chars().replace("", None)
 
 
-def from_frame(
-    name: str,
-    frame: pl.DataFrame,
-    rows: Sequence[int] | pl.Series | None = None,
-    broken: Sequence[tuple[int, str]] = (),
-) -> Table:
-    """Return a table of any types as strings, without its blank rows."""
-    columns = [flat for column in frame for flat in _flatten(column)]
-    names = _unique([column.name for column in columns])
-    cells = pl.DataFrame([tidy(c).alias(n) for c, n in zip(columns, names, strict=True)])
-    numbers = pl.int_range(1, cells.height + 1, eager=True) if rows is None else pl.Series(rows)
-    if not cells.is_empty():
-        filled = cells.select(pl.any_horizontal(pl.all().is_not_null())).to_series()
-        cells, numbers = cells.filter(filled), numbers.filter(filled)
-    return Table(name, cells, numbers, list(broken))
+def from_frames(name: str, frames: Iterable[pl.DataFrame], shelf: Shelf) -> Table:
+    table, row = Table(name, shelf), 1
+    for part in (part for frame in frames for part in in_parts(frame)):
+        table.add(part, row)
+        row += part.height
+    return table
 
 
-def from_pandas(name: str, frame: "pandas.DataFrame") -> Table:
+def from_pandas(frame: "pandas.DataFrame") -> pl.DataFrame:
     if any(frame.index.names):
         frame = frame.reset_index(allow_duplicates=True)
     elif frame.index.inferred_type in ("datetime64", "date", "period"):
         frame = frame.reset_index(names="date", allow_duplicates=True)
     # Through strings, because a pandas column may mix types.
     frame = frame.astype("string").set_axis(_unique([str(c) for c in frame.columns]), axis=1)
-    return from_frame(name, pl.from_pandas(frame))
+    return pl.from_pandas(frame)
 
 
-def from_grid(name: str, grid: pl.DataFrame, reading: Reading) -> Table:
-    """Return the table in a sheet of strings, which may have a title above its header."""
-    head = [[cell or "" for cell in row] for row in grid.head(HEAD).rows()]
-    start, header = find_header(head, reading)
-    names = _unique([*header, *[""] * grid.width][: grid.width])
-    body = grid.slice(start).rename(dict(zip(grid.columns, names, strict=True)))
-    table = from_frame(name, body, pl.int_range(start + 1, grid.height + 1, eager=True))
-    unnamed = set(names) - {cell.strip() for cell in header}
-    padding = [c.name for c in table.cells if c.name in unnamed and not c.count()]
-    return Table(name, table.cells.drop(padding), table.rows)
+def from_grid(name: str, grids: Iterable[pl.DataFrame], reading: Reading, shelf: Shelf) -> Table:
+    """Return the table in a sheet of strings, which may have a title above its header.
+
+    The sheet may come in parts, of which the first holds at least `HEAD` rows.
+    """
+    table, done, names, unnamed = Table(name, shelf), 0, list[str](), set[str]()
+    for grid in grids:
+        start = 0
+        if not done:
+            head = [[cell or "" for cell in row] for row in grid.head(HEAD).rows()]
+            start, header = find_header(head, reading)
+            names = _unique([*header, *[""] * grid.width][: grid.width])
+            unnamed = set(names) - {cell.strip() for cell in header}
+        body = grid.slice(start).rename(dict(zip(grid.columns, names, strict=True)))
+        table.add(body, done + start + 1)
+        done += grid.height
+    table.filled = {c: filled for c, filled in table.filled.items() if filled or c not in unnamed}
+    return table
 
 
 def find_header(head: Sequence[Sequence[str]], reading: Reading) -> tuple[int, Sequence[str]]:

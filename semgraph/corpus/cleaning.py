@@ -1,10 +1,10 @@
 """Clean the words of scanned text. Sentences stay as scanned, and each use points into them."""
 
 import unicodedata
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 
-import numpy as np
 import polars as pl
 
 from semgraph.corpus.cleaning_breaks import broken_words, close_up
@@ -12,10 +12,10 @@ from semgraph.corpus.cleaning_misreadings import Speller
 from semgraph.corpus.cleaning_noise import in_foreign_sentence, is_garbage
 from semgraph.corpus.cleaning_report import CHANGES
 from semgraph.corpus.lexicon import fold
+from semgraph.corpus.scanning import Split
+from semgraph.corpus.sentences import FIELD
+from semgraph.corpus.spool import detached
 from semgraph.settings import Settings
-
-# Sentences, their words in order, and the spellings that the words' ids stand for.
-Words = tuple[pl.DataFrame, pl.DataFrame, pl.DataFrame]
 
 
 @dataclass(frozen=True)
@@ -25,53 +25,76 @@ class Cleaning:
     language: str
     ocr: bool
     spellings: tuple[tuple[str, str], ...] = ()
-    recipe: int = 1
+    recipe: int = 2
 
     @classmethod
     def of(cls, settings: Settings) -> "Cleaning | None":
         wanted = settings.ocr or settings.spellings
         return cls(settings.language, settings.ocr, settings.spellings) if wanted else None
 
-    def read(
-        self, documents: pl.DataFrame, split: Callable[[pl.DataFrame], Words]
-    ) -> tuple[Words, pl.DataFrame]:
-        """Return the cleaned words of the documents that `split` divides, and what was changed."""
-        if self.ocr:
-            documents = documents.with_columns(close_up(pl.col("text")))
-        sentences, uses, spellings = split(documents)
+
+class Cleaner:
+    """Cleans a corpus chunk by chunk. For scans it first learns the words of all the `chunks`."""
+
+    def __init__(self, how: Cleaning, split: Split, chunks: Iterable[pl.DataFrame]) -> None:
+        self._how, self._split = how, split
+        self._listed = {fold(old): fold(new) for old, new in how.spellings}
+        self._speller = self._learn(chunks) if how.ocr else None
+        self._readings: dict[str, tuple[str, str | None, str, str | None, bool]] = {}
+        self._changes = pl.DataFrame(schema=CHANGES)
+
+    def read(self, documents: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
+        """Return the documents' sentences and their cleaned words."""
+        documents = self._closed_up(documents)
+        sentences, uses = self._split(documents)
         if uses.is_empty():
-            return (sentences, uses, spellings), pl.DataFrame(schema=CHANGES)
-        text = spellings["spelling"][uses["spelling"]]
-        uses = uses.with_columns(text=text, scanned=text, why=pl.lit(None, pl.String))
-        speller = _speller(text, self.language) if self.ocr else None
-        if speller:
+            return sentences, uses
+        uses = uses.with_columns(text="spelling", scanned="spelling", why=pl.lit(None, pl.String))
+        if speller := self._speller:
             uses = _join(uses, broken_words(documents["text"], sentences["text"], uses, speller))
         uses = self._respell(uses, speller)
-        lengths = np.bincount(uses["sentence"].to_numpy(), minlength=len(sentences))
+        kinds = ("scanned", "read", "why")
+        changes = uses.rename({"text": "read"}).drop_nulls("why").group_by(kinds).len("uses")
+        self._changes = detached(pl.concat([self._changes, changes]).group_by(kinds).sum())
+        if "tag" in uses.columns:  # the tagger saw the word as it was, so its lemma will not do
+            bare = pl.col("tag").str.replace(f"^[^{FIELD}]*", "")
+            uses = uses.with_columns(
+                tag=pl.when(pl.col("why").is_null()).then("tag").otherwise(bare)
+            )
+        uses = uses.drop_nulls("text").with_columns(spelling="text")
+        return sentences, uses.drop("text", "scanned", "why")
 
-        changes = (
-            uses.drop_nulls("why")
-            .group_by("scanned", pl.col("text").alias("read"), "why")
-            .len("uses")
-            .sort("uses", "scanned", "why", descending=[True, False, False])
-        )
-        uses = uses.drop_nulls("text")
-        spellings = uses.select(spelling=pl.col("text").unique().sort()).with_row_index("id")
-        ids = pl.col("text").replace_strict(spellings["spelling"], spellings["id"])
-        uses = uses.with_columns(spelling=ids.cast(pl.UInt32)).drop("text", "scanned", "why")
-        return (sentences.with_columns(words=lengths), uses, spellings), changes
+    def changes(self) -> pl.DataFrame:
+        """Return what was changed so far, commonest first."""
+        return self._changes.sort("uses", "scanned", "why", descending=[True, False, False])
+
+    def _closed_up(self, documents: pl.DataFrame) -> pl.DataFrame:
+        if not self._how.ocr:
+            return documents
+        plain = pl.col("tags").is_null() if "tags" in documents.columns else pl.lit(True)
+        closed = pl.when(plain).then(close_up(pl.col("text"))).otherwise("text")
+        return documents.with_columns(text=closed)
+
+    def _learn(self, chunks: Iterable[pl.DataFrame]) -> Speller:
+        spellings, counts = Counter[str](), Counter[str]()
+        for chunk in chunks:
+            found = self._split(self._closed_up(chunk))[1]["spelling"]
+            spellings.update(dict(found.value_counts().iter_rows()))
+        for spelling, count in spellings.items():
+            counts[fold(spelling)] += count
+        lower_case = {fold(spelling) for spelling in spellings if spelling.islower()}
+        return Speller(self._how.language, counts, lower_case)
 
     def _respell(self, uses: pl.DataFrame, speller: Speller | None) -> pl.DataFrame:
         """Put each use's cleaned spelling in `text`, or null if it is removed, and say `why`."""
-        listed = {fold(old): fold(new) for old, new in self.spellings}
-        rows = []
-        for spelling in uses["text"].unique():
-            read, why = _clean(spelling, listed, speller)
+        found = uses["text"].unique().to_list()
+        for spelling in (text for text in found if text not in self._readings):
+            read, why = _clean(spelling, self._listed, speller)
             # A capital may mark a name, which is kept even in a foreign sentence.
-            safe = not spelling[0].islower() or fold(spelling) in listed
-            rows.append((spelling, read or None, fold(read), why, safe))
+            safe = not spelling[0].islower() or fold(spelling) in self._listed
+            self._readings[spelling] = (spelling, read or None, fold(read), why, safe)
         schema = dict.fromkeys(("text", "read", "form", "reason"), str) | {"safe": bool}
-        table = pl.DataFrame(rows, schema, orient="row")
+        table = pl.DataFrame([self._readings[text] for text in found], schema, orient="row")
         uses = uses.join(table, "text", "left", maintain_order="left")
         foreign = pl.lit(pl.Series(in_foreign_sentence(uses, speller)) if speller else False)
         foreign &= ~pl.col("safe")
@@ -80,17 +103,6 @@ class Cleaning:
             text=pl.when(~foreign).then("read"),
             why=pl.coalesce(pl.when(foreign).then(pl.lit("foreign")), reason, "why", "reason"),
         ).drop("read", "form", "reason", "safe")
-
-
-def _speller(spellings: pl.Series, language: str) -> Speller:
-    counts: dict[str, int] = {}
-    lower_case = set()
-    for spelling, count in spellings.value_counts().iter_rows():
-        form = fold(spelling)
-        counts[form] = counts.get(form, 0) + count
-        if spelling.islower():
-            lower_case.add(form)
-    return Speller(language, counts, lower_case)
 
 
 def _join(uses: pl.DataFrame, broken: pl.DataFrame) -> pl.DataFrame:

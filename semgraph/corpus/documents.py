@@ -1,18 +1,20 @@
 """Turn the user's files into dated documents in periods."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 import polars as pl
 
-from semgraph.corpus.cells import from_frame, from_pandas
+from semgraph.corpus import placing
+from semgraph.corpus.cells import from_frames, from_pandas
 from semgraph.corpus.files import find_files
-from semgraph.corpus.placing import add_dates, place_by_date, place_by_name, settle_dates
 from semgraph.corpus.rows import Rows, add_table, gather_files, listed
 from semgraph.corpus.spans import parse_periods
+from semgraph.corpus.spool import Shelf, Spool, detached, in_parts, ranged
 from semgraph.errors import CorpusError
 from semgraph.settings import Reading
 
@@ -21,24 +23,43 @@ if TYPE_CHECKING:
 
 Sources: TypeAlias = "str | Path | Sequence[str | Path] | pl.DataFrame | pandas.DataFrame"
 
-LONGEST_DOCUMENT = 20_000_000  # characters
 UNEVEN = 5  # times as much text in one period as in another
 OWN_COLUMNS = pl.selectors.starts_with("column:")
+TAGS = pl.selectors.by_name("tags", require_all=False)
+SKIPPED = {"where": pl.String, "why": pl.String}
+# Rises with the date and then the text, so that it can divide documents for sorting.
+OPENING = pl.col("date").fill_null("") + "\0" + pl.col("text").str.head(500)
 
 
 @dataclass(frozen=True)
 class Documents:
     """A corpus in periods.
 
-    `table` has `period` (an index into `periods`), `date` (ISO, as precise as is known), `source`,
-    `text`, `group`, and each other column of the corpus as "column:NAME". Its order depends on the
-    content alone. `skipped` has `where` and `why`. `notes` are sentences for the user.
+    `parts` have `period` (an index into `periods`), `date` (ISO, as precise as is known), `source`,
+    `text`, `group`, each other column of the corpus as "column:NAME", and `tags` if any file was
+    tagged. Their order depends on the content alone. `left_out` has `where` and `why`. `notes` are
+    sentences for the user.
     """
 
-    table: pl.DataFrame
+    parts: Spool
     periods: list[str]
-    skipped: pl.DataFrame
+    left_out: Spool
     notes: list[str]
+
+    @cached_property
+    def table(self) -> pl.DataFrame:
+        """All the documents, in memory."""
+        return self.parts.collect()
+
+    @cached_property
+    def skipped(self) -> pl.DataFrame:
+        """All that was left out, in memory."""
+        return self.left_out.collect()
+
+    def some_texts(self, count: int, length: int) -> pl.Series:
+        """Return the openings of about `count` texts from all over the corpus."""
+        step, text = max(1, self.parts.height // count), pl.col("text").str.head(length)
+        return pl.concat(detached(p.gather_every(step).select(text)) for p in self.parts)["text"]
 
 
 def read_documents(
@@ -54,41 +75,49 @@ def read_documents(
     if reading.periods and not reading.period_column:
         parse_periods(reading.periods)  # a slip here should not wait for a large corpus to load
     rows = _gather(sources, reading)
-    table = rows.table()
-    _check_table(table, rows, reading)
+    _check_rows(rows, reading)
     faults = [(error.name, error.why.removeprefix("is ").rstrip(".")) for error in rows.unusable]
-    skipped = [
-        pl.DataFrame(faults + rows.skipped, {"where": pl.String, "why": pl.String}, orient="row")
-    ]
+    skipped = Spool([pl.DataFrame(faults + rows.skipped, SKIPPED, orient="row")])
 
-    table = _set_aside(add_dates(table, reading), skipped)
-    table = _set_aside(_mark_duplicates(table), skipped)
-    placed = (place_by_name if reading.period_column else place_by_date)(table, reading)
-    table = _set_aside(placed.table, skipped)
+    parts = _dated(rows, reading, skipped)
+    parts, tally = _without_duplicates(parts, "named_period" in rows.filled, skipped)
+    place = placing.place_by_name if reading.period_column else placing.place_by_date
+    placed = place(tally, reading)
+    tally = placed.table.filter(pl.col("why").is_null())
+    if tally.is_empty():
+        raise _all_skipped(placed.table.rename({"source": "where"}))
     _check_periods(placed.periods, least_periods, reading)
 
     notes = list(dict.fromkeys(rows.notes))
     if rows.unusable:
         notes.append(f"Not read: {listed([error.name for error in rows.unusable])}.")
     notes += placed.notes
-    is_doubtful = (table["date"] != table["swapped"]).any()
+    key = "named_period" if reading.period_column else "date"
+    places = placed.table.select(key, "period", "why").unique()
+    found: Iterable[pl.DataFrame] = (
+        _set_aside(part.drop("why").join(places, key, "left", maintain_order="left"), skipped)
+        for part in parts
+    )
+    is_doubtful = (tally["date"] != tally["swapped"]).any()
     if is_doubtful:
-        table = settle_dates(table)
+        found = map(placing.settle_dates, found)
         notes.append(
             "Where day and month could be swapped, only the year is kept. "
             "Give --date-order to keep the whole date."
         )
-    if is_doubtful or not table["period"].is_sorted():
-        table = table.sort("period", "date", "text", maintain_order=True)
-    if reading.sample:
-        table = _sample(table, reading.sample, seed)
-        notes.append(f"Each period is a random sample of at most {reading.sample:,} documents.")
-    return Documents(
-        table.select("period", "date", "source", "text", "group", OWN_COLUMNS),
-        placed.periods,
-        pl.concat(skipped),
-        notes + _uneven_notes(table, placed.periods),
+    found = (
+        p.select("period", "date", "source", "text", "group", OWN_COLUMNS, TAGS) for p in found
     )
+    if is_doubtful or reading.period_column:
+        found = _by_period(found)
+    if reading.sample:
+        found = _sample(found, tally, reading.sample, seed)
+        notes.append(f"Each period is a random sample of at most {reading.sample:,} documents.")
+    parts, sizes = Spool(), np.zeros(len(placed.periods))
+    for part in filter(len, found):
+        parts.append(part)
+        sizes += np.bincount(part["period"], part["text"].str.len_bytes(), len(sizes))
+    return Documents(parts, placed.periods, skipped, notes + _uneven_notes(sizes, placed.periods))
 
 
 def _gather(sources: Sources, reading: Reading) -> Rows:
@@ -97,59 +126,80 @@ def _gather(sources: Sources, reading: Reading) -> Rows:
     if isinstance(sources, Sequence):
         return gather_files(find_files(sources), reading)
     rows = Rows()
-    if isinstance(sources, pl.DataFrame):
-        add_table(rows, from_frame("table", sources), reading)
-    else:
-        add_table(rows, from_pandas("table", sources), reading)
+    frame = sources if isinstance(sources, pl.DataFrame) else from_pandas(sources)
+    add_table(rows, from_frames("table", [frame], Shelf()), reading)
     return rows
 
 
-def _check_table(table: pl.DataFrame, rows: Rows, reading: Reading) -> None:
-    if rows.unusable and not (table["written"].count() or table["named_period"].count()):
+def _check_rows(rows: Rows, reading: Reading) -> None:
+    if rows.unusable and not rows.filled & {"written", "named_period"}:
         # A table that could not be read says more than the undated README beside it.
         errors = [error for error in rows.unusable if "column" in error.why]
-        if errors or table.is_empty():
+        if errors or not rows.height:
             raise CorpusError(str((errors or rows.unusable)[0]))
+    if not rows.height:
+        raise CorpusError("The corpus holds no documents.")
     for role, asked in (("group", reading.group_column), ("named_period", reading.period_column)):
-        if asked and not table[role].count():
+        if asked and role not in rows.filled:
             raise CorpusError(
                 f"No document has a value in a column {asked}. Name another column, or for text "
                 "files add a table with that column and one of file names."
             )
-    large = table.filter(pl.col("text").str.len_bytes() > LONGEST_DOCUMENT)
-    for source, length in large.select("source", pl.col("text").str.len_chars()).rows():
-        if length > LONGEST_DOCUMENT:
-            raise CorpusError(
-                f"{source} has {length:,} characters, and the limit for one document is "
-                f"{LONGEST_DOCUMENT:,}. Divide it into several."
-            )
 
 
-def _set_aside(table: pl.DataFrame, skipped: list[pl.DataFrame]) -> pl.DataFrame:
+def _dated(rows: Rows, reading: Reading, skipped: Spool) -> Spool:
+    dates, parts, faults = placing.read_dates(rows.dates, reading), Spool(), Spool()
+    for part in rows.take():
+        parts.append(_set_aside(placing.add_dates(part, dates, reading), faults))
+    if not parts.height:
+        raise _all_skipped(next(filter(len, faults)))
+    for part in faults:
+        skipped.append(part)
+    return parts
+
+
+def _set_aside(table: pl.DataFrame, skipped: Spool) -> pl.DataFrame:
     """Move the rows that have a `why` to `skipped`, and return the rest."""
-    faulty = table.select(where="source", why="why").drop_nulls("why")
-    if faulty.height == table.height:
-        why = faulty["why"].mode().sort()[0]
-        where = faulty.filter(why=why)["where"][0]
-        advice = {
-            "no date": "Put a year in each file's name, or name a column with --date-column.",
-            "no text": "Name the column of texts with --text-column.",
-        }.get(why, "Check the dates, --date-column and --date-order.")
-        if "periods" in why:
-            dates = table["date"].sort()
-            advice = f"The dates run from {dates[0]} to {dates[-1]}. Change --periods to fit."
-        raise CorpusError(f"Every document was skipped, such as {where} ({why}). {advice}")
-    skipped.append(faulty)
-    return table.filter(pl.col("why").is_null()) if faulty.height else table
+    if not table["why"].count():
+        return table
+    skipped.append(table.select(where="source", why="why").drop_nulls("why"))
+    return table.filter(pl.col("why").is_null())
 
 
-def _mark_duplicates(table: pl.DataFrame) -> pl.DataFrame:
+def _all_skipped(faulty: pl.DataFrame) -> CorpusError:
+    why = faulty["why"].mode().sort()[0]
+    where = faulty.filter(why=why)["where"][0]
+    advice = {
+        "no date": "Put a year in each file's name, or name a column with --date-column.",
+        "no text": "Name the column of texts with --text-column.",
+    }.get(why, "Check the dates, --date-column and --date-order.")
+    if "date" in faulty.columns:
+        dates = faulty["date"].sort()
+        advice = f"The dates run from {dates[0]} to {dates[-1]}. Change --periods to fit."
+    return CorpusError(f"Every document was skipped, such as {where} ({why}). {advice}")
+
+
+def _without_duplicates(dated: Spool, named: bool, skipped: Spool) -> tuple[Spool, pl.DataFrame]:
     """Sort by content, so that neither the order nor the copy that stays depends on the file's."""
-    key = ["date", "text", *(["named_period"] if table["named_period"].count() else [])]
-    table = table.sort(*key, OWN_COLUMNS, maintain_order=True)
+    key = ["date", "text", *(["named_period"] if named else [])]
     is_repeat = pl.all_horizontal(pl.col(key).eq_missing(pl.col(key).shift()))
     original = pl.when(~is_repeat).then("source").forward_fill()
-    return table.with_columns(why=pl.when(is_repeat).then("duplicate of " + original))
+    why = pl.when(is_repeat).then("duplicate of " + original)
+    parts, tallies = Spool(), []
+    for table in ranged(dated, OPENING):
+        table = table.sort(*key, OWN_COLUMNS, TAGS, maintain_order=True).with_columns(why=why)
+        table = _set_aside(table, skipped)
+        sized = table.with_columns(size=pl.col("text").str.len_bytes(), count=1)
+        tallies.append(detached(placing.tally(sized)))
+        for part in in_parts(table.drop("written")):
+            parts.append(part)
+    return parts, placing.tally(pl.concat(tallies))
+
+
+def _by_period(parts: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
+    key = pl.col("period").cast(pl.String).str.zfill(5) + OPENING
+    for table in ranged(Spool(parts), key):
+        yield from in_parts(table.sort("period", "date", "text", maintain_order=True))
 
 
 def _check_periods(periods: list[str], least: int, reading: Reading) -> None:
@@ -165,15 +215,20 @@ def _check_periods(periods: list[str], least: int, reading: Reading) -> None:
     )
 
 
-def _sample(table: pl.DataFrame, size: int, seed: int) -> pl.DataFrame:
-    lots = pl.Series("lot", np.random.default_rng(seed).permutation(table.height))
-    return table.with_columns(lots).filter(pl.col("lot").rank().over("period") <= size)
+def _sample(
+    parts: Iterable[pl.DataFrame], tally: pl.DataFrame, size: int, seed: int
+) -> Iterator[pl.DataFrame]:
+    ends = np.bincount(tally["period"], tally["count"]).cumsum().astype(np.int64)
+    lots = np.random.default_rng(seed).permutation(ends[-1])
+    kept = np.concatenate([some <= np.sort(some)[:size][-1] for some in np.split(lots, ends[:-1])])
+    for part in parts:
+        yield part.filter(kept[: len(part)])
+        kept = kept[len(part) :]
 
 
-def _uneven_notes(table: pl.DataFrame, periods: list[str]) -> list[str]:
-    size = pl.col("text").str.len_bytes().cast(pl.Int64).sum()
-    sizes = table.group_by("period").agg(size).sort("text", "period")
-    (small, least), (large, most) = sizes.row(0), sizes.row(-1)
+def _uneven_notes(sizes: np.ndarray, periods: list[str]) -> list[str]:
+    small, large = sizes.argmin(), sizes.argmax()
+    least, most = sizes[small], sizes[large]
     if most < UNEVEN * least:
         return []
     return [

@@ -1,25 +1,21 @@
 """Find the files in what the user named: files, folders, gzip and zip."""
 
 import gzip
-import io
-import math
 import os
 import unicodedata
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path, PurePosixPath
+from typing import Any
 
-import charset_normalizer
-
+from semgraph.corpus import limits
 from semgraph.errors import CorpusError
 
-LARGEST_UNPACKED = 2_000_000_000  # bytes, for one archive
+BLOCK = 1 << 23  # bytes read at once
 SYSTEM_NAMES = {"__macosx", "thumbs.db", "desktop.ini", "$recycle.bin", "icon\r"}
-# With its look-alikes in the running, English in cp1252 is often misread: "naïve" as "naďve".
-ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_32", "cp1252", "cp1251", "cp932", "gb18030"]
 # zipfile raises RuntimeError for a password or an unknown kind of compression.
 DAMAGE = (OSError, EOFError, zlib.error, zipfile.BadZipFile, RuntimeError)
 
@@ -35,24 +31,39 @@ class UnusableFile(CorpusError):
 @dataclass(frozen=True)
 class File:
     name: str  # relative, with forward slashes
-    load: Callable[[], bytes]
+    open: Callable[[], Any]  # a buffered binary stream
     named: bool = False  # by the user, rather than found in a folder
 
     @property
     def suffix(self) -> str:
         return PurePosixPath(self.name.lower().removesuffix(".gz")).suffix
 
-    def read(self) -> bytes:
-        """Return the file's bytes, unpacked."""
+    def blocks(self) -> Iterator[bytes]:
+        """Yield the file's bytes, unpacked. Only the last block is shorter than `BLOCK`."""
+        size = 0
         try:
-            data = self.load()
-            if data.startswith(b"\x1f\x8b"):
-                data = _gunzip(self.name, data)
+            with self.open() as raw:
+                packed = raw.peek(2).startswith(b"\x1f\x8b")
+                stream = gzip.GzipFile(fileobj=raw) if packed else raw
+                while block := stream.read(BLOCK):
+                    size += len(block)
+                    if packed:
+                        limits.check_unpacked(self.name, size)
+                    yield block
         except DAMAGE as error:
             raise _unopened(self.name, error) from None
-        if not data or data.isspace():
+        if not size:
+            raise UnusableFile(self.name, "is empty.")
+
+    def read(self) -> bytes:
+        """Return all the file's bytes, unpacked."""
+        data = b"".join(limits.whole(self.name, self.blocks()))
+        if data.isspace():
             raise UnusableFile(self.name, "is empty.")
         return data
+
+
+Archives = Callable[[Path], zipfile.ZipFile]
 
 
 def find_files(sources: Sequence[str | Path]) -> list[File]:
@@ -66,74 +77,49 @@ def find_files(sources: Sequence[str | Path]) -> list[File]:
     paths = sorted({Path(os.path.normpath(Path(s).expanduser().absolute())) for s in sources})
     scattered = len({path.parent for path in paths}) > 1
     files: list[File] = []
+    # Only the archive that is being read stays open, and only while its files are wanted.
+    archives = lru_cache(1)(zipfile.ZipFile)
     for path in paths:
         # Among several sources, a folder's name tells them apart and may hold their date.
         name = _tidy(f"{path.parent.name}/{path.name}".lstrip("/") if scattered else path.name)
         prefix = f"{name}/" if len(paths) > 1 else ""
         if path.is_dir():
-            found = list(_walk(path, prefix))
+            found = list(_walk(path, prefix, archives))
         elif path.suffix.lower() == ".zip":
-            found = list(_unzip(path, name, prefix))
+            found = list(_unzip(path, name, prefix, archives))
         else:
-            found = [File(name, path.read_bytes, named=True)]
+            found = [File(name, partial(path.open, "rb"), named=True)]
         if not found:
             raise CorpusError(f"{name} holds no files.")
         files += found
     return files
 
 
-def as_utf8(name: str, data: bytes) -> tuple[bytes, str]:
-    """Return a text file's bytes in UTF-8, and the encoding that they were in."""
-    matches = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS, threshold=math.inf)
-    # The library ranks by how natural a text looks, which can put rare letters in UTF-8 second.
-    match = min(matches, key=lambda m: "utf_8" not in m.could_be_from_charset, default=None)
-    if match is None:
-        raise UnusableFile(name, "is not readable text. Save it again as UTF-8.")
-    if match.encoding in ("ascii", "utf_8") and not match.bom:
-        return data, "utf_8"
-    return str(match).removeprefix("\ufeff").encode(), match.encoding
-
-
-def check_unpacked_size(name: str, size: int) -> None:
-    if size > LARGEST_UNPACKED:
-        raise CorpusError(
-            f"{name} unpacks to more than {LARGEST_UNPACKED / 1e9:g} GB, the limit for one "
-            "archive. Unpack it yourself, or divide it into several."
-        )
-
-
-def _walk(folder: Path, prefix: str) -> Iterator[File]:
+def _walk(folder: Path, prefix: str, archives: Archives) -> Iterator[File]:
     for path in sorted(folder.rglob("*")):
         inside = path.relative_to(folder).as_posix()
         if _is_system_file(inside) or not path.is_file():
             continue
         name = prefix + _tidy(inside)
         if path.suffix.lower() == ".zip":
-            yield from _unzip(path, name, f"{name}/")
+            yield from _unzip(path, name, f"{name}/", archives)
         else:
-            yield File(name, path.read_bytes)
+            yield File(name, partial(path.open, "rb"))
 
 
-def _unzip(path: Path, name: str, prefix: str) -> Iterator[File]:
+def _unzip(path: Path, name: str, prefix: str, archives: Archives) -> Iterator[File]:
+    def open_member(member: zipfile.ZipInfo) -> Any:
+        return archives(path).open(member)
+
     try:
-        # From memory, so that no handle stays open while the members wait to be read.
-        archive = zipfile.ZipFile(io.BytesIO(path.read_bytes()))
+        members = archives(path).infolist()
     except (*DAMAGE, ValueError) as error:
         raise _unopened(name, error) from None
-    check_unpacked_size(name, sum(member.file_size for member in archive.infolist()))
-    for member in sorted(archive.infolist(), key=lambda member: member.filename):
+    limits.check_unpacked(name, sum(member.file_size for member in members))
+    for member in sorted(members, key=lambda member: member.filename):
         inside = member.filename.replace("\\", "/").lstrip("/")
         if not inside.endswith("/") and not _is_system_file(inside):
-            yield File(prefix + _tidy(inside), partial(archive.read, member))
-
-
-def _gunzip(name: str, data: bytes) -> bytes:
-    unpacked = io.BytesIO()
-    with gzip.open(io.BytesIO(data)) as stream:
-        while block := stream.read(1 << 24):
-            unpacked.write(block)
-            check_unpacked_size(name, unpacked.tell())
-    return unpacked.getvalue()
+            yield File(prefix + _tidy(inside), partial(open_member, member))
 
 
 def _unopened(name: str, error: Exception) -> UnusableFile:

@@ -1,13 +1,19 @@
 """Choose the reader for a file."""
 
 import re
+from collections.abc import Iterator
 
+from semgraph.corpus import limits
 from semgraph.corpus.cells import Table
+from semgraph.corpus.conllu import read_conllu
+from semgraph.corpus.decoding import UNREADABLE, Decoded
 from semgraph.corpus.delimited import read_delimited, starts_like_a_table
-from semgraph.corpus.files import File, UnusableFile, as_utf8
+from semgraph.corpus.files import File, UnusableFile
 from semgraph.corpus.records import read_json
 from semgraph.corpus.sheets import read_parquet, read_workbook
+from semgraph.corpus.spool import Shelf
 from semgraph.corpus.tei import Text, read_tei
+from semgraph.corpus.vertical import read_vertical
 from semgraph.settings import Reading
 
 DELIMITED = {".csv", ".tsv", ".tab", ".psv"}
@@ -15,37 +21,60 @@ JSON = {".json", ".jsonl", ".ndjson"}
 WORKBOOKS = {".xlsx", ".xlsm", ".xls", ".ods"}
 PARQUET = {".parquet", ".pq"}
 TEI = {".xml", ".tei"}
+CONLLU = {".conllu", ".conll"}
+VERTICAL = {".vrt", ".vert"}
 PLAIN = {".txt", ".text", ".md"}
-KNOWN = DELIMITED | JSON | WORKBOOKS | PARQUET | TEI | PLAIN
+KNOWN = DELIMITED | JSON | WORKBOOKS | PARQUET | TEI | CONLLU | VERTICAL | PLAIN
 # Text holds next to none of these, and a picture or a program is full of them.
-CONTROL = re.compile(rb"[\x01-\x08\x0e-\x19]")
+CONTROL = re.compile(r"[\x01-\x08\x0e-\x19]")
 
 
-def read_file(file: File, reading: Reading) -> tuple[list[Table | Text], str]:
-    """Return the tables or the texts in a file, and the encoding that it was read with."""
+def read_file(
+    file: File, reading: Reading, shelf: Shelf, remarks: list[str]
+) -> Iterator[Table | Text]:
+    """Yield the tables or the texts in a file. What the user should know goes to `remarks`."""
     name, suffix = file.name, file.suffix
     # What follows the last dot of "letter 2.3.1850" is no extension.
     if suffix not in KNOWN and re.fullmatch(r"\.\d?[a-z][a-z\d]{0,6}", suffix):
         raise UnusableFile(
             name,
-            "is not a kind of file that can be read. "
-            "Save it as CSV, xlsx, JSON, Parquet, TEI XML or plain text (.txt).",
+            "is not a kind of file that can be read. Save it as CSV, xlsx, JSON, Parquet, "
+            "TEI XML, CoNLL-U, vertical (.vrt) or plain text (.txt).",
         )
-    data = file.read()
     if suffix in WORKBOOKS:
-        return [*read_workbook(name, data, reading)], "utf_8"
-    if suffix in PARQUET:
-        return [read_parquet(name, data)], "utf_8"
-    if suffix in TEI:  # XML states its own encoding
-        return [*read_tei(name, data)], "utf_8"
-    data, encoding = as_utf8(name, data)
-    head = data[:10_000]
+        yield from read_workbook(name, file.read(), reading, shelf)
+    elif suffix in PARQUET:
+        yield read_parquet(file, shelf)
+    elif suffix in TEI:  # XML states its own encoding
+        yield from read_tei(name, file.read())
+    else:
+        text = Decoded(file)
+        yield from _read_text(file, text, reading, shelf, remarks)
+        if not text.encoding.startswith("utf"):
+            remarks.append(
+                f"not UTF-8, so read as {text.encoding}. If accents look wrong, save as UTF-8."
+            )
+
+
+def _read_text(
+    file: File, text: Decoded, reading: Reading, shelf: Shelf, remarks: list[str]
+) -> Iterator[Table | Text]:
+    name, suffix, head = file.name, file.suffix, text.head[:10_000]
     if not head.strip():
         raise UnusableFile(name, "is empty.")
     if len(CONTROL.findall(head)) > 1 + len(head) / 100:
-        raise UnusableFile(name, "is not readable text. Save it again as UTF-8.")
+        raise UnusableFile(name, UNREADABLE)
     if suffix in JSON:
-        return [read_json(name, data)], encoding
-    if suffix in DELIMITED or starts_like_a_table(data, reading):
-        return [read_delimited(name, data, reading)], encoding
-    return [Text(name, data.decode())], encoding
+        yield read_json(name, text, shelf)
+    elif suffix in CONLLU:
+        yield from read_conllu(name, text, reading)
+    elif suffix in VERTICAL:
+        yield from read_vertical(name, text, reading, remarks)
+    elif suffix in DELIMITED or starts_like_a_table(text, reading):
+        yield read_delimited(name, text, reading, shelf)
+    else:
+        whole = ""
+        for block in text:
+            if len(whole := whole + block) > limits.LONGEST_DOCUMENT:
+                raise limits.too_long(name)
+        yield Text(name, whole)

@@ -1,172 +1,162 @@
 """The index of a corpus: its sentences, its words and forms, and where each use stands."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
-from itertools import pairwise
+from functools import cached_property, partial
 
 import numpy as np
 import polars as pl
 
-from semgraph.corpus.cleaning import Cleaning
-from semgraph.corpus.lexicon import CASED, lemmatise, name_words
+from semgraph.corpus import spool
+from semgraph.corpus.cleaning import Cleaner, Cleaning
+from semgraph.corpus.lexicon import CASED, lexicon_of, name_words
 from semgraph.corpus.phrases import phrase_uses
-from semgraph.corpus.repeats import boilerplate
-from semgraph.corpus.sentences import split_sentences, split_words
+from semgraph.corpus.scanning import Scan, Split, chunks, split
+from semgraph.corpus.spool import Spool, buckets
+from semgraph.corpus.tagged import matching
 from semgraph.errors import CorpusError
 
-CHUNK = 4_000_000  # characters worked on at once
 TELLING = 0.1  # the part of a word's uses that must show its case for case to mark a name
+USE_BYTES = 16
+Parts = Callable[[], Iterator[pl.DataFrame]]
 
 
 @dataclass(frozen=True)
 class Index:
-    """The tables of a corpus. docs/architecture.md lists their columns."""
+    """The tables of a corpus. docs/architecture.md lists their columns.
+
+    The two that grow with the corpus come in parts. `sentences` and `uses` bring them into memory.
+    """
 
     periods: pl.DataFrame
-    sentences: pl.DataFrame
     words: pl.DataFrame
     forms: pl.DataFrame
-    uses: pl.DataFrame
+    sentence_parts: Parts
+    use_parts: Parts
     cleaning: pl.DataFrame | None = None
+
+    @cached_property
+    def sentences(self) -> pl.DataFrame:
+        return pl.concat(self.sentence_parts())
+
+    @cached_property
+    def uses(self) -> pl.DataFrame:
+        return pl.concat(self.use_parts())
 
 
 def index_documents(
-    documents: pl.DataFrame,
+    documents: pl.DataFrame | Spool,
     periods: list[str],
     language: str,
     phrases: bool,
     advance: Callable[[int], None] = lambda documents: None,
     cleaning: Cleaning | None = None,
+    pos: Sequence[str] = (),
 ) -> Index:
-    """Return the index of documents that are sorted by period."""
-    read = partial(_read, language=language, advance=advance)
-    found, changes = cleaning.read(documents, read) if cleaning else (read(documents), None)
-    sentences, uses, spellings = found
-    source = pl.coalesce(pl.lit("group ") + pl.col("group"), pl.col("document").cast(pl.String))
-    about = documents.select("period", "date", "source", "group").with_row_index("document")
-    # A unit is what the test of change moves as a whole: a document, or a group within a period.
-    about = about.with_columns(unit=pl.col("document").min().over("period", source))
-    sentences = sentences.hstack(about.drop("document")[sentences["document"]])
-    repeat = ~sentences.select(pl.struct("period", "text").is_first_distinct()).to_series()
-    if uses.is_empty():
-        raise CorpusError(
-            "The corpus's texts hold no words. Name the right one with --text-column."
-        )
-    ends = sentences["period"].gather(uses["sentence"]).rle().struct.field("len").cum_sum()
-    slices = pairwise([0, *ends])
-    copies = np.concatenate([boilerplate(uses[start:stop]) for start, stop in slices])
-    uses = uses.with_columns(repeat=repeat.gather(uses["sentence"]) | pl.Series(copies))
-
-    formula = np.bincount(uses["sentence"].to_numpy()[copies], minlength=len(sentences)) > 0
-    sentences = sentences.with_columns(formula=formula)
-
-    counts = np.bincount(uses["spelling"].to_numpy(), minlength=len(spellings))
-    lexicon = lemmatise(spellings.with_columns(count=counts), language).join(spellings, "spelling")
-    lexicon = lexicon.with_columns(
-        lemma_id=pl.col("lemma").rank("dense"), capital=pl.col("spelling").str.contains(r"^\p{Lu}")
-    )
-    uses = uses.with_columns(lemma=_look_up(lexicon, "lemma_id", uses["spelling"], len(spellings)))
-    uses = uses.drop_nulls("lemma")
-    if uses.is_empty():
-        raise CorpusError("The corpus's texts hold only stop words and numerals.")
-    capitals = _capitals(uses, lexicon, len(spellings))
-    parts = [uses.select("sentence", "start", "end", "repeat", "spelling")]
-    lexicon = lexicon.join(capitals, on="id", how="left").drop("spelling", "lemma_id")
+    """Return the index of documents that are sorted by period, keeping the words that are `pos`."""
+    parts = spool.parts_of(documents)
+    read: Split = partial(split, language=language)
+    cleaner = Cleaner(cleaning, read, chunks(parts)) if cleaning else None
+    scan = Scan(len(periods))
+    scan.read(chunks(parts), cleaner.read if cleaner else read, advance)
+    spellings = scan.take_spellings()
+    size = len(spellings)
+    lexicon = _lexicon(spellings, language, pos)
+    uses, lexicon = _content(scan.take_words(), lexicon, size)
+    sources = [uses]
     if phrases:
-        more_uses, more_lexicon = _phrases(phrase_uses(uses), lexicon, len(spellings))
-        parts.append(more_uses)
+        more_uses, more_lexicon = _phrases(Spool(phrase_uses(uses, size + 1)), lexicon, size)
+        sources.append(more_uses)
         lexicon = pl.concat([lexicon, more_lexicon], how="diagonal_relaxed")
-    uses = pl.concat(parts)
+        size += len(more_lexicon)
 
     lexicon = lexicon.join(name_words(lexicon), on="lemma").with_columns(
         word_id=pl.col("word").rank("dense") - 1,
         form_id=pl.struct("form", "word").rank("dense") - 1,
     )
-    size = int(lexicon["id"].to_numpy().max(initial=0)) + 1
-    uses = uses.select(
-        _look_up(lexicon, "word_id", uses["spelling"], size).alias("word"),
-        _look_up(lexicon, "form_id", uses["spelling"], size).alias("form"),
-        "sentence",
-        "start",
-        (pl.col("end") - pl.col("start")).cast(pl.UInt8).alias("length"),
-        "repeat",
-    ).sort("word", "sentence", "start")
-    period = sentences["period"].gather(uses["sentence"]).to_numpy()
+    ids = _by_id(lexicon, size, word="word_id", form="form_id")
 
-    def by_period(column: str, rows: np.ndarray | slice = slice(None)) -> pl.Series:
-        shape = (lexicon[f"{column}_id"].n_unique(), len(periods))
-        cells = uses[column].to_numpy()[rows].astype(np.int64) * len(periods) + period[rows]
-        table = np.bincount(cells, minlength=shape[0] * shape[1]).reshape(shape)
-        return pl.Series(table.astype(np.uint32))
+    def located() -> Iterator[tuple[int, pl.DataFrame]]:
+        length = (pl.col("end") - pl.col("start")).cast(pl.UInt8).alias("length")
+        for source in sources:
+            for period, found in scan.placed(source):
+                places = found.select("sentence", "start", length, "repeat")
+                yield period, ids[found["spelling"]].hstack(places)
 
-    words = _words(lexicon, language).with_columns(
-        uses=by_period("word"), distinct=by_period("word", ~uses["repeat"].to_numpy())
-    )
-    forms = lexicon.unique("form_id").sort("form_id").select("form", word="word_id")
+    words, forms = _counted(lexicon, language, located(), len(periods))
+    totals = words["uses"].arr.sum().cast(pl.Int64)
+    bucket = (totals.cum_sum() - totals) * USE_BYTES // spool.BUCKET
+
+    def use_parts() -> Iterator[pl.DataFrame]:
+        for part in buckets((uses for _, uses in located()), pl.lit(bucket).gather(pl.col("word"))):
+            # No two uses of a word start at the same place, so one number gives their order.
+            yield part.sort("word", pl.col("sentence").cast(pl.UInt64) * 2**16 + pl.col("start"))
+
+    sizes = pl.DataFrame(scan.sizes, ["documents", "sentences", "words"], orient="row")
     return Index(
-        _periods(periods, about, sentences),
-        sentences.drop("period", "words"),
+        pl.DataFrame({"period": periods}).hstack(sizes),
         words,
-        forms.with_columns(uses=by_period("form")),
-        uses,
-        changes,
+        forms,
+        scan.sentences,
+        use_parts,
+        cleaner.changes() if cleaner else None,
     )
 
 
-def _read(
-    documents: pl.DataFrame, language: str, advance: Callable[[int], None]
-) -> tuple[pl.DataFrame, pl.DataFrame, pl.DataFrame]:
-    """Return sentences, words and spellings, in chunks so that words are never all strings."""
-    spellings = pl.DataFrame(schema={"spelling": pl.String})
-    all_sentences, all_words = [], []
-    first_document = first_sentence = 0
-    chunk = (documents["text"].str.len_bytes().cast(pl.Int64).cum_sum() // CHUNK).rle()
-    for size in chunk.struct.field("len"):
-        sentences = split_sentences(documents.slice(first_document, size), language)
-        words = split_words(sentences, language)
-        fresh = words.select(pl.col("spelling").unique()).join(spellings, "spelling", how="anti")
-        spellings = pl.concat([spellings, fresh.sort("spelling")])
-        ids = words.join(spellings.with_row_index("id"), "spelling", "left", maintain_order="left")
-        lengths = np.bincount(words["sentence"].to_numpy(), minlength=len(sentences))
-        moved = pl.col("sentence") + first_sentence
-        all_words.append(ids.select(moved, "start", "end", "joined", "marked", spelling="id"))
-        all_sentences.append(
-            sentences.with_columns(moved, pl.col("document") + first_document, words=lengths)
+def _lexicon(spellings: pl.DataFrame, language: str, pos: Sequence[str]) -> pl.DataFrame:
+    if spellings.is_empty():
+        raise CorpusError(
+            "The corpus's texts hold no words. Name the right one with --text-column."
         )
-        first_document += size
-        first_sentence += len(sentences)
-        advance(size)
-    return pl.concat(all_sentences), pl.concat(all_words), spellings.with_row_index("id")
+    if pos:
+        kept = matching(spellings["pos"].drop_nulls().unique().to_list(), pos)
+        spellings = spellings.filter(pl.col("pos").is_in(kept))
+    lexicon = lexicon_of(spellings, language)
+    if lexicon.is_empty():
+        what = "The words that --pos keeps are" if pos else "The corpus's texts hold"
+        raise CorpusError(f"{what} only stop words and numerals.")
+    return lexicon
 
 
-def _look_up(lexicon: pl.DataFrame, column: str, ids: pl.Series, size: int) -> pl.Series:
-    table = pl.Series(dtype=lexicon[column].dtype).extend_constant(None, size)
-    return table.scatter(lexicon["id"], lexicon[column]).gather(ids)
+def _by_id(lexicon: pl.DataFrame, size: int, **columns: str | pl.Expr) -> pl.DataFrame:
+    """Return a row for every id, null where the lexicon lacks it."""
+    every = pl.select(id=pl.int_range(size, dtype=pl.UInt32))
+    found = lexicon.select(pl.col("id").cast(pl.UInt32), **columns)
+    return every.join(found, "id", "left", maintain_order="left").drop("id").rechunk()
 
 
-def _capitals(uses: pl.DataFrame, lexicon: pl.DataFrame, size: int) -> pl.DataFrame:
-    """Count each spelling where a capital means something: inside a sentence not in Title Case."""
-    capital = _look_up(lexicon, "capital", uses["spelling"], size).to_numpy()
-    sentence = uses["sentence"].to_numpy()
-    part = np.bincount(sentence, capital) / np.bincount(sentence).clip(1)
-    telling = (part[sentence] < 0.6) & (uses["start"].to_numpy() > 1)
-    spelling = uses["spelling"].to_numpy()
-    return pl.DataFrame(
-        {
-            "telling": np.bincount(spelling[telling], minlength=size),
-            "capitals": np.bincount(spelling[telling & capital], minlength=size),
-        }
-    ).with_row_index("id")
+def _content(
+    words: Iterable[pl.DataFrame], lexicon: pl.DataFrame, size: int
+) -> tuple[Spool, pl.DataFrame]:
+    """Return the uses of content words, and the lexicon with each spelling's `capitals`.
+
+    A capital is `telling` inside a sentence that is not in Title Case.
+    """
+    known = _by_id(
+        lexicon,
+        size,
+        lemma=pl.col("lemma").rank("dense"),
+        capital=pl.col("spelling").str.contains(r"^\p{Lu}"),
+    )
+    spooled, telling = Spool(), np.zeros(size, np.int64)
+    for found in words:
+        uses = found.hstack(known[found["spelling"]]).drop_nulls("lemma")
+        sentence = uses["sentence"].to_numpy()
+        part = np.bincount(sentence, uses["capital"].to_numpy()) / np.bincount(sentence).clip(1)
+        tells = (part[sentence] < 0.6) & (uses["start"].to_numpy() > 1)
+        np.add.at(telling, uses["spelling"].to_numpy()[tells], 1)
+        spooled.append(uses.drop("capital"))
+    told = pl.Series(telling)[lexicon["id"]]
+    capitals = told * known["capital"][lexicon["id"]].cast(pl.Int64)
+    return spooled, lexicon.with_columns(telling=told, capitals=capitals).drop("spelling")
 
 
-def _phrases(
-    uses: pl.DataFrame, lexicon: pl.DataFrame, first_id: int
-) -> tuple[pl.DataFrame, pl.DataFrame]:
+def _phrases(uses: Spool, lexicon: pl.DataFrame, first_id: int) -> tuple[Spool, pl.DataFrame]:
     def joined(column: str) -> pl.Expr:
         return pl.col(column) + " " + pl.col(f"{column}_right")
 
-    pairs = uses.group_by("first", "second").len().sort("first", "second")
+    pairs = pl.concat(part.group_by("first", "second").len() for part in uses)
+    pairs = pairs.group_by("first", "second").sum().sort("first", "second")
     pairs = pairs.with_row_index("spelling", first_id)
     entries = (
         pairs.join(lexicon, left_on="first", right_on="id")
@@ -178,8 +168,27 @@ def _phrases(
             capitals=pl.col("len") * (pl.min_horizontal("capitals", "capitals_right") > 0),
         )
     )  # fmt: skip
-    found = uses.join(pairs, on=["first", "second"], maintain_order="left")
-    return found.select("sentence", "start", "end", "repeat", "spelling"), entries
+    found = (part.join(pairs, on=["first", "second"]) for part in uses)
+    return Spool(part.drop("first", "second", "len") for part in found), entries
+
+
+def _counted(
+    lexicon: pl.DataFrame, language: str, uses: Iterable[tuple[int, pl.DataFrame]], periods: int
+) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """Return the tables of words and of forms, with their uses in each period."""
+    words = _words(lexicon, language)
+    forms = lexicon.unique("form_id").sort("form_id").select("form", word="word_id")
+    of_words, distinct = (np.zeros((len(words), periods), np.uint32) for _ in range(2))
+    of_forms, one = np.zeros((len(forms), periods), np.uint32), np.uint32(1)
+    for period, found in uses:
+        word = found["word"].to_numpy()
+        np.add.at(of_words[:, period], word, one)
+        np.add.at(distinct[:, period], word[~found["repeat"].to_numpy()], one)
+        np.add.at(of_forms[:, period], found["form"].to_numpy(), one)
+    return (
+        words.with_columns(uses=pl.Series(of_words), distinct=pl.Series(distinct)),
+        forms.with_columns(uses=pl.Series(of_forms)),
+    )
 
 
 def _words(lexicon: pl.DataFrame, language: str) -> pl.DataFrame:
@@ -189,17 +198,3 @@ def _words(lexicon: pl.DataFrame, language: str) -> pl.DataFrame:
     name = pl.when(by_case).then(pl.col("capitals").sum() > 0.7 * telling).otherwise(unlisted)
     table = lexicon.group_by("word").agg(pl.col("lemma").first(), name=name)
     return table.sort("word")
-
-
-def _periods(periods: list[str], documents: pl.DataFrame, sentences: pl.DataFrame) -> pl.DataFrame:
-    def total(table: pl.DataFrame, weights: np.ndarray | None = None) -> np.ndarray:
-        return np.bincount(table["period"].to_numpy(), weights, len(periods)).astype(np.int64)
-
-    return pl.DataFrame(
-        {
-            "period": periods,
-            "documents": total(documents),
-            "sentences": total(sentences),
-            "words": total(sentences, sentences["words"].to_numpy()),
-        }
-    )

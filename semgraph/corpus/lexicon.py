@@ -11,6 +11,8 @@ STEMMERS = {"en": "english", "de": "german"}
 ENDINGS = {"en": ("s", "es", "d", "ed", "ing"), "de": ("s", "es", "n", "en", "e", "em", "er")}
 LONGEST_WORD = 60
 RARE = 0.05
+PROPER_NOUNS = {"PROPN", "NNP", "NNPS", "NP", "NPS", "NP0", "NE", "NAM"}
+LEXICON = {"form": pl.String, "lemma": pl.String, "listed": pl.Boolean}
 
 
 def fold(spelling: str) -> str:
@@ -29,6 +31,27 @@ def is_content(form: str, language: str) -> bool:
     if form in stop or not 1 < len(form) <= LONGEST_WORD or form.endswith("n't"):
         return False
     return form[0].isalpha() and not ("-" in form and stop.issuperset(form.split("-")))
+
+
+def lexicon_of(spellings: pl.DataFrame, language: str) -> pl.DataFrame:
+    """Return the spellings that are content, with `form`, `listed` and a `lemma` for each.
+
+    A lemma from a tagged file stands. The others come from the dictionary.
+    """
+    plain = spellings.filter(pl.col("lemma").is_null()).drop("lemma", "pos")
+    found = lemmatise(plain.group_by("spelling").agg(pl.col("count").sum()), language)
+    rows = []
+    tagged = spellings.drop_nulls("lemma")
+    for number, spelling, given, pos in tagged.select("id", "spelling", "lemma", "pos").iter_rows():
+        form, lemma = fold(spelling), fold(given)
+        if is_content(form, language) and is_content(lemma, language):
+            noun = language in CASED and given[0].isupper()
+            listed = pos not in PROPER_NOUNS and (noun or given.islower())
+            rows.append((number, form, lemma.capitalize() if noun else lemma, listed))
+    own = pl.DataFrame(rows, {"id": pl.UInt32, **LEXICON}, orient="row")
+    return pl.concat(
+        [plain.join(found.drop("count"), "spelling"), tagged.drop("lemma", "pos").join(own, "id")]
+    )
 
 
 def lemmatise(spellings: pl.DataFrame, language: str) -> pl.DataFrame:
@@ -58,9 +81,7 @@ def lemmatise(spellings: pl.DataFrame, language: str) -> pl.DataFrame:
             noun = language in CASED and answer[0].isupper()
             found[asked] = (lemma.capitalize() if noun else lemma, listed)
         rows.append((spelling, count, form, *found[asked]))
-    names = ("spelling", "count", "form", "lemma", "listed")
-    types = (pl.String, pl.Int64, pl.String, pl.String, pl.Boolean)
-    table = pl.DataFrame(rows, dict(zip(names, types, strict=True)), orient="row")
+    table = pl.DataFrame(rows, {"spelling": pl.String, "count": pl.Int64, **LEXICON}, orient="row")
     table = _join_new_words(table, language)
     return table if language in CASED else _keep_bases(table)
 

@@ -4,13 +4,14 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 
-from semgraph.corpus.cells import Table
+import polars as pl
+
 from semgraph.corpus.columns import FILE_NAMES, TEXT_NAMES, plain
 
 LONGEST_NAME = 300
 
 
-def match_files(table: Table, files: Iterable[str]) -> list[str | None] | None:
+def match_files(name: str, cells: pl.DataFrame, files: Iterable[str]) -> list[str | None] | None:
     """Return the file that each row describes, or None if the table is not about these files.
 
     A row may name its file with or without folders and extension, in any column.
@@ -22,7 +23,7 @@ def match_files(table: Table, files: Iterable[str]) -> list[str | None] | None:
             endings["/".join(parts[start:])].append(file)
     if not endings:
         return None
-    beside = _stem(table.name).rpartition("/")[0]
+    beside = _stem(name).rpartition("/")[0]
 
     def find(value: str | None) -> str | None:
         if value is None or len(value) > LONGEST_NAME:
@@ -34,7 +35,7 @@ def match_files(table: Table, files: Iterable[str]) -> list[str | None] | None:
         return None
 
     best: list[str | None] = []
-    for column in table.cells:
+    for column in cells:
         # A table with its own texts is a corpus, even if its years match some files' names.
         if plain(column.name) in TEXT_NAMES[:3] and not any(map(find, column.head(100))):
             return None
@@ -51,4 +52,4 @@ def _count(matches: list[str | None]) -> int:
 
 def _stem(name: str) -> str:
     name = name.casefold().replace("\\", "/").removeprefix("./")
-    return re.sub(r"(\.(txt|text|md|xml|tei))*(\.gz)?$", "", name)
+    return re.sub(r"(\.(txt|text|md|xml|tei|conllu|conll|vrt|vert))*(\.gz)?$", "", name)

@@ -8,8 +8,9 @@ from semgraph.corpus.cleaning import Cleaning
 from semgraph.corpus.cleaning_report import summary
 from semgraph.corpus.documents import read_documents
 from semgraph.corpus.index import index_documents
-from semgraph.corpus.language import language_fault
+from semgraph.corpus.language import CHARACTERS, DOCUMENTS, language_fault
 from semgraph.corpus.stopwords import check_language
+from semgraph.corpus.tagged import check_pos
 from semgraph.settings import Settings
 
 TOP_WORDS = 10
@@ -19,8 +20,11 @@ def overview(corpus: Any, settings: Settings) -> dict[str, Any]:
     """Return the number of `documents`, what was `skipped`, the `periods`, and `notes`."""
     check_language(settings.language)
     documents = read_documents(corpus, settings.reading, settings.seed, least_periods=1)
-    table, language, cleaning = documents.table, settings.language, Cleaning.of(settings)
-    index = index_documents(table, documents.periods, language, phrases=False, cleaning=cleaning)
+    language, pos = settings.language, settings.pos
+    check_pos(documents.parts, pos)
+    index = index_documents(
+        documents.parts, documents.periods, language, False, cleaning=Cleaning.of(settings), pos=pos
+    )
     counts = index.words["distinct"].to_numpy().astype(np.int64)
     periods = index.periods.select("period", "documents", "words").to_dicts()
     for period, uses in zip(periods, counts.T, strict=True):
@@ -29,12 +33,12 @@ def overview(corpus: Any, settings: Settings) -> dict[str, Any]:
     notes = list(documents.notes)
     if index.cleaning is not None:
         notes.append(summary(index.cleaning))
-    if fault := language_fault(table["text"], language):
+    if fault := language_fault(documents.some_texts(DOCUMENTS, CHARACTERS), language):
         notes.append(fault)
     if len(periods) < 2:
         notes.append("A study needs two periods or more. Try shorter ones with --periods.")
     return {
-        "documents": len(documents.table),
+        "documents": documents.parts.height,
         "skipped": documents.skipped.to_dicts(),
         "periods": periods,
         "notes": notes,

@@ -50,6 +50,18 @@ def partial_notes(amounts: Amounts, periods: Sequence[Span]) -> list[str]:
     return notes
 
 
+def stub_notes(amounts: Amounts, periods: Sequence[Span], asked: str | None) -> list[str]:
+    """Say that a stub of a year has joined the period beside it."""
+    months = parse_periods(asked) if asked else None
+    ends = ((periods[0], periods[0].first), (periods[-1], periods[-1].last - 11))
+    return [
+        f"{january // 12} has only {_duration(_covered(amounts, Span(january, january + 11)))} "
+        f"of text, so it is part of {period.label}. To leave it out, give ranges with --periods."
+        for period, january in ends
+        if isinstance(months, int) and period.months > months and len(periods) > 1
+    ]
+
+
 def _of_length(amounts: Amounts, months: int, *, from_decade: bool = False) -> list[Span]:
     """Periods of one length. A stub of a year at either end joins the period beside it."""
     first, last = min(amounts).first, max(date.last for date in amounts)
@@ -58,22 +70,25 @@ def _of_length(amounts: Amounts, months: int, *, from_decade: bool = False) -> l
         return [Span(m, min(m + months - 1, last)) for m in range(start, last + 1, months)]
     first, last = first - first % 12, last - last % 12 + 11
     start, stop = first, last
-    if months > 12 and last - first > months + 12:
-        start += 12 * _is_stub(amounts, first, first + 12)
-        stop -= 12 * _is_stub(amounts, last - 11, last - 23)
+    # Alone, a few months would show their season as change. At the start of longer periods they
+    # are not alone, and only shift all the others.
+    if last - first > months + 12:
+        start += 12 * _is_stub(amounts, first, first + 12, 6 if months == 12 else 3)
+    if last - start > months + 12 * (months == 12):
+        stop -= 12 * _is_stub(amounts, last - 11, last - 23, 6)
     if from_decade:
         start -= start % 120
     starts = [first, *range(start + months, stop + 1, months)]
     return [Span(a, b - 1) for a, b in zip(starts, [*starts[1:], last + 1], strict=True)]
 
 
-def _is_stub(amounts: Amounts, january: int, january_beside: int) -> bool:
+def _is_stub(amounts: Amounts, january: int, january_beside: int, most_months: int) -> bool:
     year, beside = (
         {date: size for date, size in amounts.items() if start <= date.first < start + 12}
         for start in (january, january_beside)
     )
-    is_brief = sum(date.months for date in year) <= 3 and len(beside) >= 9
-    return is_brief and sum(year.values()) < 0.5 * sum(beside.values())
+    is_brief = sum(date.months for date in year) <= most_months and len(beside) >= 9
+    return is_brief and sum(year.values()) < 0.6 * sum(beside.values())
 
 
 def _choose(amounts: Amounts) -> list[Span]:

@@ -1,45 +1,49 @@
 """Pairs of words that go together often enough to be words of their own: white house."""
 
+from collections.abc import Iterator
+
+import numpy as np
 import polars as pl
+
+from semgraph.corpus.spool import Spool, grouped
 
 FEWEST = 20
 LEAST_NPMI = 0.5
 
 
-def phrase_uses(uses: pl.DataFrame) -> pl.DataFrame:
-    """Return the uses of phrases, each with the `spelling` ids of its `first` and `second` word.
+def phrase_uses(uses: Spool, lemmas: int) -> Iterator[pl.DataFrame]:
+    """Yield each part's phrases, with the `spelling` ids of their `first` and `second` word.
 
     `uses` is in text order. A pair of lemmas is a phrase if it stands in at least `FEWEST`
     different sentences with a normalised pointwise mutual information of `LEAST_NPMI` or more.
     """
+    counts, candidates = np.zeros(lemmas, np.int64), Spool()
+    for part in uses:
+        np.add.at(counts, part.filter(~pl.col("repeat"))["lemma"].to_numpy(), 1)
+        pairs = _pairs(part).filter(~pl.col("repeat"), pl.col("left") != pl.col("right"))
+        candidates.append(pairs.select("pair"))
+    shares, phrases = counts / max(1, counts.sum()), [np.empty(0, np.uint64)]
+    for part in grouped(candidates, "pair"):
+        keys, times = np.unique(part["pair"].to_numpy(), return_counts=True)
+        keys, together = keys[times >= FEWEST], times[times >= FEWEST] / counts.sum()
+        apart = shares[keys >> np.uint64(32)] * shares[keys.astype(np.uint32)]
+        phrases.append(keys[np.log(together / apart) / -np.log(together) >= LEAST_NPMI])
+    is_phrase = pl.col("pair").is_in(pl.Series(np.concatenate(phrases)).implode())
+    for part in uses:
+        yield _pairs(part).filter(is_phrase).drop("left", "right", "pair")
+
+
+def _pairs(uses: pl.DataFrame) -> pl.DataFrame:
     follows = (
         pl.col("joined").shift(-1)
         & (pl.col("start").shift(-1) == pl.col("end") + 1)
         & (pl.col("sentence").shift(-1) == pl.col("sentence"))
     )
-    pairs = (
-        uses.lazy()
-        .select(
-            "sentence", "start", "repeat",
-            end=pl.col("end").shift(-1),
-            first="spelling", second=pl.col("spelling").shift(-1),
-            left="lemma", right=pl.col("lemma").shift(-1),
-            follows=follows,
-        )
-        .filter("follows")
-        .collect()
-    )  # fmt: skip
-    counts = uses.lazy().filter(~pl.col("repeat")).group_by("lemma").len().collect()
-    total = max(1, counts["len"].sum())
-    together, left, right = (pl.col(name) / total for name in ("len", "len_left", "len_right"))
-    phrases = (
-        pairs.filter(~pl.col("repeat"), pl.col("left") != pl.col("right"))
-        .group_by("left", "right")
-        .len()
-        .filter(pl.col("len") >= FEWEST)
-        .join(counts, left_on="left", right_on="lemma", suffix="_left")
-        .join(counts, left_on="right", right_on="lemma", suffix="_right")
-        .filter((together / (left * right)).log() / -together.log() >= LEAST_NPMI)
-    )
-    found = pairs.join(phrases, on=["left", "right"], how="semi", maintain_order="left")
-    return found.select("sentence", "start", "end", "repeat", "first", "second")
+    pairs = uses.select(
+        "sentence", "start", "repeat",
+        end=pl.col("end").shift(-1),
+        first="spelling", second=pl.col("spelling").shift(-1),
+        left="lemma", right=pl.col("lemma").shift(-1),
+        follows=follows,
+    ).filter("follows").drop("follows")  # fmt: skip
+    return pairs.with_columns(pair=pl.col("left").cast(pl.UInt64) * 2**32 + pl.col("right"))

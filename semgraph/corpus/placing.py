@@ -2,35 +2,39 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import polars as pl
 
+from semgraph.corpus import limits
 from semgraph.corpus.dates import parse_dates, why_unreadable
-from semgraph.corpus.periods import divide, locate, partial_notes
+from semgraph.corpus.periods import divide, locate, partial_notes, stub_notes
 from semgraph.corpus.rows import listed
 from semgraph.corpus.spans import Span, span_of
 from semgraph.errors import CorpusError
 from semgraph.settings import Reading
 
-MOST_PERIODS = 200
-
 
 @dataclass(frozen=True)
 class Placed:
-    table: pl.DataFrame  # with `period`, or else the reason for having none in `why`
+    table: pl.DataFrame  # a tally with `period`, or else the reason for having none in `why`
     periods: list[str]
     notes: list[str]
 
 
-def add_dates(table: pl.DataFrame, reading: Reading) -> pl.DataFrame:
-    """Add `date`, `swapped` (the date if day and month are the other way round) and `why`."""
-    readings = parse_dates(table["written"].drop_nulls().unique(), reading.date_order)
-    dates = pl.DataFrame(
+def read_dates(written: Iterable[str], reading: Reading) -> pl.DataFrame:
+    """Return `written`, `date`, `swapped` (with day and month the other way round) and `why`."""
+    readings = parse_dates(written, reading.date_order)
+    return pl.DataFrame(
         [(v, *pair, None if pair[0] else why_unreadable(v)) for v, pair in readings.items()],
         schema=dict.fromkeys(("written", "date", "swapped", "why"), pl.String),
         orient="row",
     )
+
+
+def add_dates(table: pl.DataFrame, dates: pl.DataFrame, reading: Reading) -> pl.DataFrame:
+    """Add the columns of `dates`, with `why` saying why a row cannot be used."""
     table = table.join(dates, on="written", how="left", maintain_order="left")
     if reading.period_column:
         unplaced = _missing("named_period", "no period")
@@ -39,9 +43,16 @@ def add_dates(table: pl.DataFrame, reading: Reading) -> pl.DataFrame:
     return table.with_columns(why=pl.coalesce(_missing("text", "no text"), unplaced))
 
 
+def tally(table: pl.DataFrame) -> pl.DataFrame:
+    """Return all that placing needs of rows with a `size` and a `count`, or of other tallies."""
+    return table.group_by("written", "date", "swapped", "named_period", maintain_order=True).agg(
+        pl.col("source").first(), pl.col("size", "count").cast(pl.Int64).sum()
+    )
+
+
 def place_by_date(table: pl.DataFrame, reading: Reading) -> Placed:
-    """Put dated rows into periods of the calendar, leaving out periods that have none."""
-    sizes = table.group_by("date").agg(pl.col("text").str.len_bytes().cast(pl.Int64).sum())
+    """Put a tally's dates into periods of the calendar, leaving out periods that have none."""
+    sizes = table.group_by("date").agg(pl.col("size").sum())
     amounts: Counter[Span] = Counter()
     for date, size in sizes.iter_rows():
         amounts[span_of(date)] += size
@@ -49,7 +60,7 @@ def place_by_date(table: pl.DataFrame, reading: Reading) -> Placed:
     _check_order(table, spans)
     filled = {locate(date, spans) for date in amounts}
     periods = [span for index, span in enumerate(spans) if index in filled]
-    _check_count(len(periods), "Choose longer ones with --periods.")
+    limits.check_periods(len(periods), "Choose longer ones with --periods.")
 
     places = {date: locate(span_of(date), periods) for date in sizes["date"]}
     reasons = {date: _why_outside(span_of(date), spans) for date, i in places.items() if i is None}
@@ -58,7 +69,7 @@ def place_by_date(table: pl.DataFrame, reading: Reading) -> Placed:
         why=pl.col("date").replace_strict(reasons, default=None, return_dtype=pl.String),
     )
     placed = {date: size for date, size in amounts.items() if locate(date, periods) is not None}
-    notes = partial_notes(placed, periods)
+    notes = partial_notes(placed, periods) + stub_notes(amounts, spans, reading.periods)
     if empty := [span.label for index, span in enumerate(spans) if index not in filled]:
         notes.append(f"Periods with no documents are left out: {listed(empty, 6)}.")
     labels = [period.label for period in periods]
@@ -69,9 +80,11 @@ def place_by_date(table: pl.DataFrame, reading: Reading) -> Placed:
 
 def place_by_name(table: pl.DataFrame, reading: Reading) -> Placed:
     """Make a period of each name: in the order of --periods, or else of their dates or names."""
-    _check_count(table["named_period"].n_unique(), "Name another column with --period-column.")
-    middle = pl.col("date").drop_nulls().sort().get(pl.col("date").count() // 2, null_on_oob=True)
-    dates = dict(table.group_by("named_period").agg(middle).iter_rows())
+    advice = "Name another column with --period-column."
+    limits.check_periods(table["named_period"].n_unique(), advice)
+    count = pl.col("count") * pl.col("date").is_not_null()
+    middle = pl.col("date").filter(count.cum_sum() > count.sum() // 2).first()
+    dates = dict(table.sort("date").group_by("named_period").agg(middle).iter_rows())
     names = sorted(dates, key=lambda name: (_natural(name), name))
     notes = []
     if reading.periods:
@@ -116,13 +129,6 @@ def _check_order(table: pl.DataFrame, periods: list[Span]) -> None:
                 f"The date {written} at {source} could be {dates[0]} or {dates[1]}, which changes "
                 "its period. Give --date-order dmy (day first) or --date-order mdy (month first)."
             )
-
-
-def _check_count(count: int, advice: str) -> None:
-    if count > MOST_PERIODS:
-        raise CorpusError(
-            f"That makes {count:,} periods, and the limit is {MOST_PERIODS}. {advice}"
-        )
 
 
 def _why_outside(date: Span, periods: list[Span]) -> str:

@@ -1,45 +1,63 @@
 """Read JSON and JSON Lines."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import polars as pl
 
-from semgraph.corpus.cells import Table, as_string, from_frame
+from semgraph.corpus import limits
+from semgraph.corpus.cells import Table, as_string
 from semgraph.corpus.columns import TEXT_NAMES, plain
+from semgraph.corpus.decoding import Decoded, whole_lines
 from semgraph.corpus.files import UnusableFile
+from semgraph.corpus.spool import Shelf
+
+BATCH = 50_000  # records flattened at once
 
 
-def read_json(name: str, data: bytes) -> Table:
-    """Return the records in UTF-8 bytes. Either layout is found under either file extension."""
-    data = data.rstrip() if data.endswith((b"\n\n", b"\n\r\n")) else data
-    first, _, rest = data[:10_000_000].lstrip().partition(b"\n")
-    if rest.strip() and isinstance(_parse(first), dict):
-        return _read_lines(name, data)
+def read_json(name: str, text: Decoded, shelf: Shelf) -> Table:
+    """Return the records in a text. Either layout is found under either file extension."""
+    table, blocks = Table(name, shelf), whole_lines(name, text)
+    first, _, rest = text.head.lstrip().partition("\n")
+    is_long = name.lower().removesuffix(".gz").endswith(("jsonl", "ndjson")) and not text.is_short
+    if is_long or (rest.strip() and isinstance(_parse(first), dict)):
+        return _add_lines(table, blocks)
     try:
-        value = json.loads(data, strict=False)
+        value = json.loads("".join(limits.whole(name, text)), strict=False)
     except (ValueError, RecursionError) as error:
-        if (table := _read_lines(name, data)).cells.height > len(table.broken):
+        if _add_lines(table, blocks).height > len(table.broken):
             return table
         line = getattr(error, "lineno", 1)
         raise UnusableFile(name, f"is not valid JSON at line {line}. Export it again.") from None
-    return _table(name, list(enumerate(_records(value), 1)))
+    records = _records(value)
+    for start in range(0, len(records), BATCH):
+        _add(table, list(enumerate(records[start : start + BATCH], start + 1)))
+    return table
 
 
-def _read_lines(name: str, data: bytes) -> Table:
+def _add_lines(table: Table, blocks: Iterable[str]) -> Table:
+    number = 1
+    for data in map(str.encode, blocks):
+        if (frame := _at_once(data.rstrip())) is not None:
+            table.add(frame, number)
+        else:
+            lines = enumerate(data.splitlines(), number)
+            _add(table, [(n, _parse(line.rstrip(b", "))) for n, line in lines if line.strip()])
+        number += data.count(b"\n") or data.count(b"\r")
+    return table
+
+
+def _at_once(lines: bytes) -> pl.DataFrame | None:
+    """Polars is quick, but gives up at a broken line and does not count blank ones."""
     try:
-        frame = pl.read_ndjson(data, infer_schema_length=None)
-        if frame.height == data.count(b"\n") + (not data.endswith(b"\n")):
-            return from_frame(name, frame)
+        frame = pl.read_ndjson(lines, infer_schema_length=None)
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException):
-        pass
-    # polars gives up at a broken line and does not count blank ones. This is slower, and exact.
-    lines = enumerate(data.splitlines(), 1)
-    return _table(name, [(n, _parse(line.rstrip(b", "))) for n, line in lines if line.strip()])
+        return None
+    return frame if frame.height == lines.count(b"\n") + 1 else None
 
 
-def _parse(line: bytes) -> Any:
+def _parse(line: str | bytes) -> Any:
     try:
         return json.loads(line, strict=False)
     except (ValueError, RecursionError):
@@ -73,12 +91,12 @@ def _records(value: Any) -> list[Any]:
     return [value]
 
 
-def _table(name: str, records: Sequence[tuple[int, Any]]) -> Table:
+def _add(table: Table, records: Sequence[tuple[int, Any]]) -> None:
     flat = {n: dict(_fields(record)) for n, record in records if isinstance(record, dict)}
     names = dict.fromkeys(key for record in flat.values() for key in record)
     columns = [pl.Series(key, [r.get(key) for r in flat.values()], pl.String) for key in names]
-    broken = [(n, "not a valid JSON record") for n, _ in records if n not in flat]
-    return from_frame(name, pl.DataFrame(columns), list(flat), broken)
+    table.broken += [(n, "not a valid JSON record") for n, _ in records if n not in flat]
+    table.add(pl.DataFrame(columns), list(flat))
 
 
 def _fields(record: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, str | None]]:

@@ -1,7 +1,11 @@
 """Find boilerplate, so that it counts once: running heads, rubrics and pasted passages."""
 
+from collections.abc import Iterator
+
 import numpy as np
 import polars as pl
+
+from semgraph.corpus.spool import Spool, grouped
 
 REACH = 4  # words on either side that must recur with a word for its passage to be a repeat
 SHORTEST_PASSAGE = 7
@@ -10,39 +14,69 @@ HEADING_COPIES = 20
 MIX = np.uint64(0x9E3779B97F4A7C15)
 
 
-def boilerplate(words: pl.DataFrame) -> np.ndarray:
-    """Mark the words of one period that only repeat an earlier copy of their surroundings.
+class Copies:
+    """Finds the items whose key comes at least `least` times, all but the first of each."""
 
-    `words` is in text order, with `sentence`, a `spelling` id, and `marked` where a colon, a bar
-    or the like comes before the word. A word is boilerplate if the passage around it recurs, or
-    if it stands in or right after a heading that recurs, as in "Paid Notice: Deaths".
+    def __init__(self, least: int) -> None:
+        self._least, self._keys, self._sizes = least, Spool(), list[int]()
+
+    def add(self, keys: np.ndarray, where: np.ndarray) -> None:
+        places = (np.flatnonzero(where) + sum(self._sizes)).astype(np.uint32)
+        self._keys.append(pl.DataFrame({"key": keys[where], "place": places}))
+        self._sizes.append(len(keys))
+
+    def found(self) -> list[pl.Series]:
+        """Return a mark for each item, divided as they were added."""
+        marks, key, apart = np.zeros(sum(self._sizes), bool), pl.col("key"), self._least - 1
+        for part in grouped(self._keys, "key"):
+            # Sorting numbers is quicker than counting them, and leaves few to look at.
+            keys = np.sort(part["key"].to_numpy())
+            recurring = pl.Series(keys[apart:][keys[apart:] == keys[:-apart]]).unique()
+            later = part.filter(key.is_in(recurring.implode())).filter(~key.is_first_distinct())
+            marks[later["place"].to_numpy()] = True
+        return [pl.Series(some) for some in np.split(marks, np.cumsum(self._sizes)[:-1])]
+
+
+class Repeats:
+    """Marks what only repeats an earlier part of one period.
+
+    A word is boilerplate if the passage around it recurs, or if it stands in or right after a
+    heading that recurs, as in "Paid Notice: Deaths".
     """
-    sentence = words["sentence"].to_numpy()
-    hashes = (words["spelling"].to_numpy().astype(np.uint64) + np.uint64(1)) * MIX
-    hashes = (hashes ^ (hashes >> np.uint64(29))) * MIX
 
-    passage, length = hashes.copy(), np.ones(len(words), np.uint8)
-    for step in range(1, REACH + 1):
-        together = sentence[step:] == sentence[:-step]
-        passage[step:] += hashes[:-step] * together * np.uint64(4 * step + 1)
-        passage[:-step] += hashes[step:] * together * np.uint64(4 * step + 3)
-        length[step:] += together
-        length[:-step] += together
-    repeat = _later_copies(passage, length >= SHORTEST_PASSAGE, PASSAGE_COPIES)
+    def __init__(self) -> None:
+        self._sentences, self._passages = Copies(2), Copies(PASSAGE_COPIES)
+        self._headings, self._headed = Copies(HEADING_COPIES), Copies(HEADING_COPIES)
 
-    opens = np.diff(sentence.astype(np.int64), prepend=-1) != 0
-    after_mark = words["marked"].to_numpy() & ~opens
-    part = np.cumsum(opens | after_mark) - 1
-    wholes = np.add.reduceat(hashes, np.flatnonzero(opens | after_mark))
-    divided = np.isin(sentence, sentence[after_mark], kind="table")
-    repeat |= _later_copies(wholes[part] * MIX + hashes, divided, HEADING_COPIES)
-    repeat |= _later_copies(wholes[part - 1] * MIX + hashes, after_mark, HEADING_COPIES)
-    return repeat
+    def add(self, sentences: pl.Series, words: pl.DataFrame) -> None:
+        """Add the next sentences, and their words in order.
 
+        Each has its `sentence`, a `spelling` id, and `marked` if a colon or the like precedes it.
+        """
+        self._sentences.add(sentences.hash().to_numpy(), np.ones(len(sentences), bool))
+        sentence = words["sentence"].to_numpy()
+        hashes = (words["spelling"].to_numpy().astype(np.uint64) + np.uint64(1)) * MIX
+        hashes = (hashes ^ (hashes >> np.uint64(29))) * MIX
 
-def _later_copies(keys: np.ndarray, where: np.ndarray, copies: int) -> np.ndarray:
-    key = pl.col("key")
-    later = ~key.is_first_distinct() & (pl.len().over(key) >= copies)
-    found = np.zeros(len(keys), bool)
-    found[where] = pl.DataFrame({"key": keys[where]}).select(later).to_series().to_numpy()
-    return found
+        passage, length = hashes.copy(), np.ones(len(words), np.uint8)
+        for step in range(1, REACH + 1):
+            together = sentence[step:] == sentence[:-step]
+            passage[step:] += hashes[:-step] * together * np.uint64(4 * step + 1)
+            passage[:-step] += hashes[step:] * together * np.uint64(4 * step + 3)
+            length[step:] += together
+            length[:-step] += together
+        self._passages.add(passage, length >= SHORTEST_PASSAGE)
+
+        opens = np.diff(sentence.astype(np.int64), prepend=-1) != 0
+        after_mark = words["marked"].to_numpy() & ~opens
+        part = np.cumsum(opens | after_mark) - 1
+        wholes = np.add.reduceat(hashes, np.flatnonzero(opens | after_mark))
+        divided = np.isin(sentence, sentence[after_mark], kind="table")
+        self._headings.add(wholes[part] * MIX + hashes, divided)
+        self._headed.add(wholes[part - 1] * MIX + hashes, after_mark)
+
+    def found(self) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        """Yield for each addition which sentences are repeats, and which words are boilerplate."""
+        kinds = (self._sentences, self._passages, self._headings, self._headed)
+        for again, passage, heading, headed in zip(*map(Copies.found, kinds), strict=True):
+            yield again.to_numpy(), (passage | heading | headed).to_numpy()

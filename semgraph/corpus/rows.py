@@ -1,100 +1,125 @@
 """Gather every table and text of a corpus into one table of rows, with their dates as written."""
 
 from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
 
 import polars as pl
 
-from semgraph.corpus import columns
-from semgraph.corpus.cells import Table, tidy
+from semgraph.corpus import columns, limits
+from semgraph.corpus.cells import ROW, Table
 from semgraph.corpus.filenames import dates_in_names
 from semgraph.corpus.files import File, UnusableFile
 from semgraph.corpus.formats import read_file
 from semgraph.corpus.metadata import match_files
-from semgraph.corpus.tei import Text
+from semgraph.corpus.spool import Shelf, Spool, batched
+from semgraph.corpus.wholes import Wholes
 from semgraph.settings import Reading
 
 CORE = ("source", "written", "text", "group", "named_period")
+MANY_DATES = 1000  # in one part
+DAY = 86_400  # seconds
+TEN_DIGITS = 11_575 * DAY  # the first midnight whose Unix time has so many
 
 
-@dataclass
 class Rows:
-    """Frames with the `CORE` columns and the corpus's own, and what was met on the way."""
+    """Rows with the `CORE` columns and the corpus's own, and what was met on the way."""
 
-    frames: list[pl.DataFrame] = field(default_factory=list)
-    skipped: list[tuple[str, str]] = field(default_factory=list)
-    unusable: list[UnusableFile] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
+    def __init__(self) -> None:
+        self.skipped: list[tuple[str, str]] = []
+        self.unusable: list[UnusableFile] = []
+        self.notes: list[str] = []
+        self.dates: set[str] = set()  # as written
+        self.filled: set[str] = set()  # the columns that have a value
+        self.height = 0
+        self._parts, self._columns = Spool(), set[str]()
 
-    def table(self) -> pl.DataFrame:
-        blank = pl.DataFrame(schema=dict.fromkeys(CORE, pl.String))
-        table = pl.concat([blank, *self.frames], how="diagonal")
-        return table.select(*CORE, *sorted(set(table.columns) - set(CORE)))
+    def add(self, frame: pl.DataFrame) -> None:
+        large = frame.filter(pl.col("text").str.len_bytes() > limits.LONGEST_DOCUMENT)
+        for source, length in large.select("source", pl.col("text").str.len_chars()).rows():
+            if length > limits.LONGEST_DOCUMENT:
+                raise limits.too_long(source)
+        if frame["written"].n_unique() > MANY_DATES:
+            frame = frame.with_columns(written=_at_midnight(pl.col("written")))
+        self.dates.update(frame["written"].drop_nulls().unique())
+        self.filled.update(column.name for column in frame if column.count())
+        self.height += frame.height
+        self._columns.update(frame.columns)
+        self._parts.append(frame)
+
+    def take(self) -> Iterator[pl.DataFrame]:
+        """Yield the rows once, in parts that have the same columns."""
+        names = [*CORE, *sorted(self._columns - set(CORE))]
+        blank = pl.DataFrame(schema=dict.fromkeys(names, pl.String))
+        parts, self._parts = self._parts, Spool()
+        return (pl.concat([blank, part], how="diagonal") for part in batched(parts))
+
+
+def _at_midnight(written: pl.Expr) -> pl.Expr:
+    """Drop the time of day, or millions of rows would each have a date of their own to be read."""
+    number = written.cast(pl.Int64, strict=False)
+    day = pl.when(number.is_between(TEN_DIGITS, 10**10 - 1)).then(DAY)
+    day = day.when(number.is_between(1000 * TEN_DIGITS, 10**13 - 1)).then(1000 * DAY)
+    clock = written.str.replace(r"([T ])\d\d?:\d\d(:\d\d([.,]\d+)?)?", "${1}0:00")
+    return pl.coalesce((number - number % day).cast(pl.String), clock)
 
 
 def gather_files(files: Sequence[File], reading: Reading) -> Rows:
     """Read the files. One that the user named must be usable; one found in a folder need not."""
-    rows = Rows()
+    rows, shelf, texts = Rows(), Shelf(), Wholes()
     tables: list[tuple[File, Table]] = []
-    texts: list[Text] = []
-    encodings = defaultdict(list)
+    remarked = defaultdict(list)
     for file in files:
+        remarks, found = list[str](), list[Table]()
         try:
-            contents, encoding = read_file(file, reading)
+            for content in read_file(file, reading, shelf, remarks):
+                if isinstance(content, Table):
+                    found.append(content)
+                else:
+                    texts.add(content)
         except UnusableFile as error:
             # *.txt names many texts, and one blank among them is no reason to stop.
             if file.named and file.suffix != ".txt":
                 raise
             rows.unusable.append(error)
+            del texts.files[file.name]
             continue
-        tables += [(file, table) for table in contents if isinstance(table, Table)]
-        texts += [text for text in contents if isinstance(text, Text)]
-        encodings[encoding].append(file.name)
+        tables += [(file, table) for table in found]
+        for remark in remarks:
+            remarked[remark].append(file.name)
 
-    names = [text.file for text in texts]
     # The year in the name of a lone table is more often that of its export.
     name_dates = dates_in_names([table.name for _, table in tables]) if len(tables) > 1 else {}
     described = []
     for file, table in tables:
         try:
-            if matches := match_files(table, dict.fromkeys(names)):
-                described.append(_describe(rows, table, matches, reading))
+            if texts.files and match_files(table.name, table.sample(), texts.files):
+                described.append(_describe(rows, table, list(texts.files), reading))
             else:
                 add_table(rows, table, reading, name_dates.get(table.name))
         except UnusableFile as error:
             if file.named and table.name == file.name:
                 raise
             rows.unusable.append(error)
-    if texts:
-        _add_texts(rows, texts, described, reading)
-    for encoding, found in encodings.items():
-        if not encoding.startswith("utf"):
-            rows.notes.append(
-                f"{listed(found)}: not UTF-8, so read as {encoding}. "
-                "If accents look wrong, save as UTF-8."
-            )
+    _add_texts(rows, texts, described, reading)
+    rows.notes += [f"{listed(names)}: {remark}" for remark, names in remarked.items()]
     return rows
 
 
 def add_table(rows: Rows, table: Table, reading: Reading, name_date: str | None = None) -> None:
     """Add a table that has a document in each row."""
-    name, cells = table.name, table.cells
-    if cells.is_empty():
+    name = table.name
+    if not table.height:
         why = " (row {}: {})".format(*table.broken[0]) if table.broken else ""
         raise UnusableFile(name, f"has no rows of data{why}.")
+    cells = table.sample()
     date = columns.date_column(name, cells, reading)
     if not (date or name_date or reading.period_column):
         raise columns.no_column(name, cells, "date")
     text = columns.text_column(name, cells, reading, date)
-    frame = cells.select(
-        *_details(table, reading, date, text),
-        source=pl.format("{}:{}", pl.lit(name), pl.lit(table.rows)),
-        text=pl.col(text),
-    )
-    if not date:
-        frame = frame.with_columns(written=pl.lit(name_date, pl.String))
-    rows.frames.append(frame)
+    details = _details(name, cells, reading, date, text)
+    for part in table.parts():
+        frame = part.select(*details, source=pl.format("{}:{}", pl.lit(name), ROW), text=text)
+        rows.add(frame if date else frame.with_columns(written=pl.lit(name_date, pl.String)))
     rows.skipped += [(f"{name}:{number}", why) for number, why in table.broken]
     dates = f"the column {date}" if date else "the names of files or sheets"
     rows.notes.append(
@@ -113,8 +138,9 @@ def listed(names: Sequence[str], most: int = 3) -> str:
     return ", ".join(names[:most]) + rest
 
 
-def _details(table: Table, reading: Reading, date: str | None, text: str | None) -> list[pl.Expr]:
-    cells = table.cells
+def _details(
+    name: str, cells: pl.DataFrame, reading: Reading, date: str | None, text: str | None
+) -> list[pl.Expr]:
     details = [pl.col(c).alias(f"column:{c}") for c in cells.columns if c not in (date, text)]
     written = columns.written_dates(cells, date) if date else pl.lit(None, pl.String)
     for role, asked, option in (
@@ -122,19 +148,20 @@ def _details(table: Table, reading: Reading, date: str | None, text: str | None)
         ("named_period", reading.period_column, "--period-column"),
     ):
         if asked:
-            details.append(
-                pl.col(columns.named_column(table.name, cells, asked, option)).alias(role)
-            )
+            details.append(pl.col(columns.named_column(name, cells, asked, option)).alias(role))
     return [written.alias("written"), *details]
 
 
-def _describe(rows: Rows, table: Table, files: list[str | None], reading: Reading) -> pl.DataFrame:
-    date = columns.date_column(table.name, table.cells, reading)
-    details = _details(table, reading, date, None)
-    frame = table.cells.select(*details, file=pl.Series(files, dtype=pl.String))
+def _describe(rows: Rows, table: Table, names: Sequence[str], reading: Reading) -> pl.DataFrame:
+    whole = pl.concat(table.parts())
+    cells = whole.drop(ROW)
+    files = match_files(table.name, cells, names) or [None] * table.height
+    date = columns.date_column(table.name, cells, reading)
+    details = _details(table.name, cells, reading, date, None)
+    frame = cells.select(*details, file=pl.Series(files, dtype=pl.String))
     faults = list(table.broken)
     seen = set()
-    for number, file in zip(table.rows, files, strict=True):
+    for number, file in zip(whole[ROW], files, strict=True):
         if file is None or file in seen:
             faults.append((number, "its file is listed twice" if file else "its file is missing"))
         seen.add(file)
@@ -147,48 +174,14 @@ def _describe(rows: Rows, table: Table, files: list[str | None], reading: Readin
 
 
 def _add_texts(
-    rows: Rows, texts: Sequence[Text], described: Sequence[pl.DataFrame], reading: Reading
+    rows: Rows, texts: Wholes, described: Sequence[pl.DataFrame], reading: Reading
 ) -> None:
-    """A date from a metadata table beats one in a TEI header, which beats one in a name."""
-    name_dates = dates_in_names(text.file for text in texts)
-    records = [
-        {
-            "file": text.file,
-            "text": text.text,
-            "own": text.date,
-            "name": name_dates[text.file],
-            "edition": text.edition_date,
-            **{f"column:{key}": value for key, value in text.details.items()},
-        }
-        for text in texts
-    ]
-    schema = {key: pl.String for record in records for key in record}
-    frame = pl.DataFrame(records, schema)
-    frame = frame.with_columns(tidy(column) for column in frame.drop("file"))
-    if described:
-        details = pl.concat(described, how="diagonal").unique("file", keep="first")
-        frame = frame.drop(set(details.columns) - {"file"}, strict=False)
-        frame = frame.join(details, on="file", how="left", maintain_order="left")
-    else:
-        frame = frame.with_columns(written=pl.lit(None, pl.String))
-        for role, asked in (
-            ("group", reading.group_column),
-            ("named_period", reading.period_column),
-        ):
-            if asked and (column := f"column:{columns.plain(asked)}") in frame.columns:
-                frame = frame.with_columns(pl.col(column).alias(role))
-    undated = frame.filter(pl.col("written").is_null(), pl.col("own").is_null())
-    if not (named := undated.drop_nulls("name")).is_empty():
-        file, date = named.select("file", "name").row(0)
+    for frame in texts.rows(described, reading):
+        rows.add(frame)
+    if texts.by_name:
+        file, date = texts.by_name
         rows.notes.append(f"Dates come from the names of files and folders: {date} for {file}.")
-    if late := undated.filter(pl.col("name").is_null()).drop_nulls("edition")["file"].to_list():
+    if late := texts.by_edition:
         rows.notes.append(
             f"{listed(late)}: dated by publicationStmt, which may be the digital edition's date."
         )
-    numbered = pl.format("{}:{}", "file", pl.col("file").cum_count().over("file"))
-    rows.frames.append(
-        frame.with_columns(
-            source=pl.when(pl.col("file").is_duplicated()).then(numbered).otherwise("file"),
-            written=pl.coalesce("written", "own", "name", "edition"),
-        ).drop("file", "own", "name", "edition")
-    )

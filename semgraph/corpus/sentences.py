@@ -9,6 +9,8 @@ LONGEST = 2000  # characters; text without full stops is cut into pieces of this
 LETTER = r"[\p{L}\p{M}\p{N}]"
 WORD = rf"{LETTER}+(?:[-'’\u00ad]{LETTER}+)*"
 BETWEEN = r"[^\p{L}\p{M}\p{N}]*"
+MARK = r"[:;|—]| [-–]+ |--"  # what may end a heading
+FIELD = "\x1f"  # divides a word from its lemma and its part of speech
 # What an apostrophe joins to a word without being part of it: Trump's, l'homme.
 CLITICS = {"en": r"(?i)['’](s|d|ll|re|ve|m)$", "de": r"['’]s$"}
 ELISIONS = r"(?i)^(\p{L}{1,2}|[dns]ell|all|dall|\p{L}*qu)['’]"
@@ -16,14 +18,23 @@ ELIDING = ("fr", "it", "ca")
 
 
 def split_sentences(documents: pl.DataFrame, language: str) -> pl.DataFrame:
-    """Return `sentence` (a running number), `document` (its row in `documents`) and `text`.
+    """Return `sentence` (a running number), `document` (its row in `documents`), `text` and `tags`.
+
+    A document that has `tags` is in sentences already, one on each line.
 
     >>> split_sentences(pl.DataFrame({"text": ["Mr. Li left. He\\nran."]}), "en")["text"].to_list()
     ['Mr. Li left.', 'He ran.']
     """
     rows: list[int] = []
     texts: list[str] = []
-    for row, document in enumerate(documents["text"]):
+    tags: dict[int, str] = {}
+    tagged = documents.get_column("tags", default=pl.repeat(None, len(documents), eager=True))
+    for row, (document, own) in enumerate(zip(documents["text"], tagged, strict=True)):
+        if own is not None:
+            tags |= enumerate(own.split("\n"), len(texts))
+            texts += document.split("\n")
+            rows += [row] * (len(texts) - len(rows))
+            continue
         for raw in sentencex.segment(language, document):
             text = " ".join(raw.split())
             if len(text) > LONGEST:
@@ -34,7 +45,9 @@ def split_sentences(documents: pl.DataFrame, language: str) -> pl.DataFrame:
                 texts.append(text)
                 rows.append(row)
     schema = {"document": pl.UInt32, "text": pl.String}
-    return pl.DataFrame({"document": rows, "text": texts}, schema).with_row_index("sentence")
+    table = pl.DataFrame({"document": rows, "text": texts}, schema).with_row_index("sentence")
+    own = pl.col("sentence").replace_strict(tags, default=None, return_dtype=pl.String)
+    return table.with_columns(tags=own)
 
 
 def split_words(sentences: pl.DataFrame, language: str) -> pl.DataFrame:
@@ -63,7 +76,7 @@ def split_words(sentences: pl.DataFrame, language: str) -> pl.DataFrame:
         bare = bare.str.replace(ELISIONS, "")
     shapes = pieces.select(piece.unique()).with_columns(
         lead=length - bare.str.len_chars(),
-        marked=piece.str.contains(r"[:;|—]| [-–]+ |--"),
+        marked=piece.str.contains(MARK),
         spaced=piece.str.starts_with(" "),
         spelling=bare.str.replace(CLITICS[language], "") if language in CLITICS else bare,
     )

@@ -31,13 +31,14 @@ JOIN, PARAGRAPH = "\1", "\2"  # markers that XML cannot hold
 
 @dataclass(frozen=True)
 class Text:
-    """A document that is a whole file, or a whole TEI element."""
+    """A document that is a whole file, or a part of one that is marked as a document."""
 
     file: str
     text: str
     date: str | None = None
     edition_date: str | None = None  # often that of the digital edition, so the last resort
     details: dict[str, str | None] = field(default_factory=dict)
+    tags: str | None = None  # its words with their lemmas and parts of speech: see `tagged`
 
 
 def read_tei(name: str, data: bytes) -> list[Text]:

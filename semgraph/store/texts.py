@@ -1,33 +1,54 @@
 """The corpus as a study keeps it: sentences, words, forms and the index of uses."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 import polars as pl
+import pyarrow.parquet as pq
 
 from semgraph.corpus.lexicon import CASED
-from semgraph.store.manifest import read_table
+from semgraph.corpus.spool import Spool, in_rows, parts_of
+from semgraph.store.manifest import intact, read_table
+from semgraph.store.sentences import PLACES, read_blocks, write_blocks
 
 if TYPE_CHECKING:
     from semgraph.corpus.index import Index
 
 CASE_TRIAL = 200  # sentences that show whether a corpus is in Title Case
 IN_MEMORY = 200_000  # sentences; a corpus up to this size is read once and kept
+GROUPS_AT_ONCE = 8  # row groups of uses
+# Small row groups, so that a look-up decodes little more than it needs.
+ROWS = {"sentences": 2048, "uses": 32768, "documents": 65536}
 
 
-def write_texts(folder: Path, index: "Index", documents: pl.DataFrame) -> None:
+def write_texts(folder: Path, index: "Index", documents: pl.DataFrame | Spool) -> None:
     """Write the index, and the documents' own further columns."""
-    tables = vars(index) | {"documents": documents.select("source", pl.col("^column:.*$"))}
-    # Small row groups, so that a look-up decodes little more than it needs.
-    rows = {"sentences": 2048, "uses": 32768}
-    for name, table in tables.items():
-        if table is None:
-            continue
-        path = folder / f"{name}.parquet"
-        table.rechunk().write_parquet(path, compression_level=7, row_group_size=rows.get(name))
+    for name in ("periods", "words", "forms", "cleaning"):
+        if (table := getattr(index, name)) is not None:
+            table.rechunk().write_parquet(folder / f"{name}.parquet", compression_level=7)
+    own = (part.select("source", pl.col("^column:.*$")) for part in parts_of(documents))
+    _write_parts(folder, "documents", own)
+    _write_parts(folder, "sentences", index.sentence_parts())
+    _write_parts(folder, "uses", index.use_parts())
+    if index.periods["sentences"].sum() > IN_MEMORY:
+        write_blocks(folder, index.sentence_parts())
+
+
+def _write_parts(folder: Path, name: str, parts: Iterable[pl.DataFrame]) -> None:
+    tables = (part.to_arrow() for part in in_rows(parts, ROWS[name]))
+    first = next(tables)
+    rising = {c: "DELTA_BINARY_PACKED" for c in ("sentence", "document", "unit")}
+    with pq.ParquetWriter(
+        folder / f"{name}.parquet", first.schema, compression="zstd", compression_level=3,
+        use_dictionary=[c for c in first.column_names if c not in (*rising, "text")],
+        column_encoding=rising, write_statistics=["word", "sentence"],
+    ) as writer:  # fmt: skip
+        for table in chain([first], tables):
+            writer.write_table(table, ROWS[name])
 
 
 class Texts:
@@ -60,6 +81,11 @@ class Texts:
         return {name: number for number, name in enumerate(self.names)}
 
     @cached_property
+    def lower_case(self) -> pl.DataFrame:
+        """Each word's `word` and `lemma` in lower case."""
+        return self.words.select(pl.col("word", "lemma").str.to_lowercase())
+
+    @cached_property
     def distinct(self) -> np.ndarray:
         """For each word and period, its uses in sentences that are not repeats."""
         return self.words["distinct"].to_numpy()
@@ -86,6 +112,8 @@ class Texts:
         """Return a row of the sentences' table for each id."""
         if self.bounds[-1] <= IN_MEMORY:
             return self._all_sentences[ids].drop("sentence")
+        if (self.folder / PLACES).exists():
+            return read_blocks(self.folder, ids)
         found = self._table("sentences", pl.col("sentence").is_in(ids.unique().implode()))
         return found[found["sentence"].search_sorted(ids)].drop("sentence")
 
@@ -110,15 +138,59 @@ class Texts:
         # The one letter whose lower case is longer would move the uses after it.
         return texts.str.replace_all("İ", "i").str.to_lowercase()
 
-    def uses(self, words: Sequence[int] | None = None, period: int | None = None) -> pl.DataFrame:
-        """Return `word`, `form`, `sentence`, `start`, `end`, `repeat` and `period`."""
-        where = pl.lit(True) if words is None else pl.col("word").is_in(list(words))
+    @cached_property
+    def _use_groups(self) -> tuple[pq.FileMetaData, np.ndarray]:
+        """The footer of the table of uses, and the row at which each of its row groups ends."""
+        with intact(path := self.folder / "uses.parquet"):
+            about = pq.read_metadata(path)
+        return about, np.cumsum([about.row_group(n).num_rows for n in range(about.num_row_groups)])
+
+    @cached_property
+    def _counts(self) -> tuple[np.ndarray, np.ndarray]:
+        """Each word's uses by period, and the row of its first use."""
+        counts = self.words["uses"].to_numpy()
+        totals = counts.sum(1, dtype=np.int64)
+        return counts, totals.cumsum() - totals
+
+    def _groups_with(self, words: Sequence[int] | None, period: int | None) -> np.ndarray:
+        """Uses are sorted by word and then by sentence, so counting them says where they are."""
+        chosen = slice(None) if words is None else np.array(words, np.int64)
+        counts, firsts = (table[chosen] for table in self._counts)
+        if period is not None:
+            firsts = firsts + counts[:, :period].sum(1, dtype=np.int64)
+        sizes = counts.sum(1, dtype=np.int64) if period is None else counts[:, period]
+        firsts, lasts, ends = (
+            firsts[sizes > 0],
+            (firsts + sizes - 1)[sizes > 0],
+            self._use_groups[1],
+        )
+        opened, closed = (
+            np.bincount(np.searchsorted(ends, rows, "right") + after, minlength=len(ends) + 1)
+            for rows, after in ((firsts, 0), (lasts, 1))
+        )
+        return np.flatnonzero((opened - closed).cumsum())
+
+    def use_parts(
+        self, words: Sequence[int] | None = None, period: int | None = None
+    ) -> Iterator[pl.DataFrame]:
+        """Yield what `uses` returns, in one small part or more, reading little else."""
+        where = pl.lit(True)
+        if words is not None:
+            where = pl.col("word").is_in(pl.Series(words, dtype=pl.UInt32).implode())
         if period is not None:
             first, stop = map(int, self.bounds[period : period + 2])
             where &= pl.col("sentence").is_between(first, stop, "left")
-        uses = self._table("uses", where)
+        groups, path = self._groups_with(words, period).tolist(), self.folder / "uses.parquet"
         end = pl.col("start") + pl.col("length")
-        return uses.with_columns(self.period_of(uses["sentence"]), end=end).drop("length")
+        for at in range(0, len(groups) or 1, GROUPS_AT_ONCE):
+            with intact(path), pq.ParquetFile(path, metadata=self._use_groups[0]) as file:
+                table = file.read_row_groups(groups[at : at + GROUPS_AT_ONCE], use_threads=False)
+                uses = pl.DataFrame(table).filter(where)
+            yield uses.with_columns(self.period_of(uses["sentence"]), end=end).drop("length")
+
+    def uses(self, words: Sequence[int] | None = None, period: int | None = None) -> pl.DataFrame:
+        """Return `word`, `form`, `sentence`, `start`, `end`, `repeat` and `period`."""
+        return pl.concat(self.use_parts(words, period), rechunk=True)
 
     @cached_property
     def cleaning(self) -> pl.DataFrame | None:

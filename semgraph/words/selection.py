@@ -2,7 +2,7 @@
 
 import difflib
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -11,10 +11,12 @@ import polars as pl
 from semgraph.corpus.cleaning_report import respelt
 from semgraph.corpus.lexicon import is_content
 from semgraph.corpus.query import Query
+from semgraph.corpus.sampling import sample_uses
 from semgraph.errors import WordError
 from semgraph.store.texts import Texts
 
 USE_COLUMNS = ("key", "word", "citation", "period", "sentence", "start", "end", "repeat")
+HELD = 1_000_000  # uses that gather before those beyond a quota are let go
 
 
 @dataclass(frozen=True)
@@ -74,9 +76,10 @@ def _look_up(texts: Texts, text: str, capital: bool) -> tuple[int | None, tuple[
     Where a capital tells a noun from a verb, as in German, the case typed decides between them.
     """
     noun = pl.col("lemma").str.contains(r"^\p{Lu}")
-    name, lemma = (pl.col(column).str.to_lowercase() for column in ("word", "lemma"))
-    words = texts.words.with_row_index("id")
-    named = words.filter((name == text) | (lemma == text)).sort(noun == capital, name == text)
+    name = pl.col("word").str.to_lowercase()
+    words, lower = texts.words.select("word", "lemma").with_row_index("id"), texts.lower_case
+    named = words.filter((lower["word"] == text) | (lower["lemma"] == text))
+    named = named.sort(noun == capital, name == text)
     spelt = texts.forms.filter(pl.col("form") == text)
     spelt = spelt.with_columns(words["lemma"].gather(spelt["word"]))
     spelt = spelt.sort(noun == capital, pl.col("uses").arr.sum(), "id")
@@ -89,7 +92,7 @@ def _look_up(texts: Texts, text: str, capital: bool) -> tuple[int | None, tuple[
 
 
 def _phrase(texts: Texts, query: Query) -> Selection:
-    """Search the sentences of the phrase's rarest word."""
+    """Search the sentences that have all of the phrase's content words."""
     parts = query.text.split()
     content = [part for part in parts if is_content(part, texts.language)]
     if not content:
@@ -101,8 +104,10 @@ def _phrase(texts: Texts, query: Query) -> Selection:
     choices = ("|".join(map(re.escape, spellings.get(part, [part]))) for part in parts)
     pattern = " ".join(f"(?:{choice})" for choice in choices).replace("'", "['’]")
     search = re.compile(rf"(?<![\w-]){pattern}(?![\w-])", re.IGNORECASE)
-    rarest = min(words.values(), key=lambda word: counts_of(texts, word).sum())
+    rarest, *others = sorted(words.values(), key=lambda word: counts_of(texts, word).sum())
     near = uses_of(texts, [rarest]).unique("sentence").sort("sentence")
+    for other in others:
+        near = near.join(uses_of(texts, [other]), "sentence", "semi", maintain_order="left")
     rows = [
         (row, *match.span())
         for row, text in enumerate(texts.sentences(near["sentence"])["text"])
@@ -130,21 +135,48 @@ def _unknown(texts: Texts, text: str) -> WordError:
 
 
 def uses_of(
-    texts: Texts, selections: Sequence[Selection], period: int | None = None
+    texts: Texts,
+    selections: Sequence[Selection],
+    period: int | None = None,
+    quota: int | None = None,
 ) -> pl.DataFrame:
-    """Return the uses of several selections, with each one's `key` and `citation` form."""
+    """Return the uses of several selections, with each one's `key` and `citation` form.
+
+    With a `quota`, uses that `sample_uses` would not keep may be left out, to bound the memory.
+    """
+    held, size = list[pl.DataFrame](), 0
+    for part in _use_parts(texts, selections, period):
+        held.append(part)
+        size += len(part)
+        if quota is not None and size > HELD:
+            kept = sample_uses(pl.concat(held).with_columns(quota=quota), texts.seed)
+            held, size = [kept.with_columns(repeat=False)], 0
+    return pl.concat(held, rechunk=True)
+
+
+def first_unsampled(texts: Texts, chosen: Selection, sampled: pl.DataFrame) -> float:
+    """Return the first sentence with a use that is neither a repeat nor among `sampled`."""
+    for part in _use_parts(texts, [chosen], None):
+        left = part.filter(~pl.col("repeat")).join(sampled, on=["sentence", "start"], how="anti")
+        if len(left):
+            return float(left["sentence"].to_numpy().min())
+    return float("inf")
+
+
+def _use_parts(
+    texts: Texts, selections: Sequence[Selection], period: int | None
+) -> Iterator[pl.DataFrame]:
     covered = [(s.key, s.word, s.name, s.forms) for s in selections if s.found is None]
     schema = {"key": str, "word": pl.UInt32, "citation": str, "forms": pl.List(pl.UInt32)}
     wanted = pl.DataFrame(covered, schema, orient="row")  # type: ignore[arg-type]
     forms = pl.col("forms")
-    listed = (
-        texts.uses(wanted["word"].to_list(), period)
-        .join(wanted, on="word", maintain_order="left")
-        .filter(forms.is_null() | forms.list.contains(pl.col("form")))
-    )
-    found = [chosen.found for chosen in selections if chosen.found is not None]
-    uses = pl.concat([table.select(USE_COLUMNS) for table in [listed, *found]])
-    return uses if period is None else uses.filter(pl.col("period") == period)
+    for part in texts.use_parts(wanted["word"].to_list(), period):
+        listed = part.join(wanted, on="word", maintain_order="left")
+        yield listed.filter(forms.is_null() | forms.list.contains(pl.col("form"))).select(
+            USE_COLUMNS
+        )
+    for found in (chosen.found for chosen in selections if chosen.found is not None):
+        yield (found if period is None else found.filter(period=period)).select(USE_COLUMNS)
 
 
 def forms_of(texts: Texts, chosen: Selection) -> pl.DataFrame:

@@ -4,7 +4,6 @@
 """
 
 import json
-import resource
 import sys
 import tempfile
 import time
@@ -31,7 +30,7 @@ from semgraph.corpus.documents import read_documents
 from semgraph.corpus.sampling import sample_uses
 from semgraph.settings import Reading, Settings
 from semgraph.store.texts import Texts
-from semgraph.words.selection import first_unsampled, select, uses_of, whole_word
+from semgraph.words.selection import Selection, first_unsampled, select, uses_of, whole_word
 
 Format = Literal["jsonl", "csv", "parquet", "files"]
 SWAPPED = 0.3  # of the words, in each copy but the first
@@ -92,6 +91,8 @@ def write_corpus(folder: Path, kind: Format, *how: Any) -> None:
 
 def measure(corpus: Path, out: Path, vectors: bool) -> dict[str, Any]:
     """Run the stages in this process, and return the CPU seconds and the peak after each."""
+    import resource  # not on Windows
+
     settings, stages = Settings(reading=Reading(periods="1y")), dict[str, Any]()
 
     @contextmanager
@@ -113,7 +114,7 @@ def measure(corpus: Path, out: Path, vectors: bool) -> dict[str, Any]:
         "documents": documents.parts.height,
         "words": texts.periods["words"].sum(),
         "vocabulary": len(texts.words),
-        "repeats": round(1 - texts.distinct.sum() / texts.words["uses"].to_numpy().sum(), 3),
+        "repeats": round(float(1 - texts.distinct.sum() / texts.words["uses"].to_numpy().sum()), 3),
         "index_gb": round(sum(path.stat().st_size for path in out.iterdir()) / 1e9, 2),
         "look_up_ms": look_up(out, settings),
     }
@@ -132,7 +133,9 @@ def measure(corpus: Path, out: Path, vectors: bool) -> dict[str, Any]:
     return found | stages | {"cpu": round(sum(figures["cpu"] for figures in stages.values()), 1)}
 
 
-def sample(texts: Texts, words: Any, period: int | None, quota: int | None) -> pl.DataFrame:
+def sample(
+    texts: Texts, words: list[Selection], period: int | None, quota: int | None
+) -> pl.DataFrame:
     return sample_uses(uses_of(texts, words, period, quota).with_columns(quota=quota), texts.seed)
 
 
@@ -141,7 +144,8 @@ def look_up(folder: Path, settings: Settings) -> dict[str, float]:
     began = time.process_time()
     texts = Texts(folder, "en", settings.seed)
     frequent = frequent_words(texts, settings.vocabulary)
-    uses_of(texts, [select(texts, texts.names[texts.ids[texts.names[frequent[-1]]]])])
+    uses_of(texts, [select(texts, texts.names[frequent[-1]])])
+    assert texts.ids  # a page needs them too
     opening, times = time.process_time() - began, []
     for rank in np.geomspace(1, len(frequent), LOOKED_UP).astype(int):
         word = whole_word(texts, frequent[rank - 1])

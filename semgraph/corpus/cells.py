@@ -50,8 +50,9 @@ class Table:
         for part in self._parts or [blank]:
             yield pl.concat([blank, part], how="diagonal").select(blank.columns)
 
-    def sample(self) -> pl.DataFrame:
-        """Return cells from all over the table, to tell its columns by: all of a small one."""
+    @property
+    def cells(self) -> pl.DataFrame:
+        """Cells from all over the table, to tell its columns by: all of a small one."""
         step = max(1, len(self._parts))
         return pl.concat(detached(part.gather_every(step)) for part in self.parts()).drop(ROW)
 

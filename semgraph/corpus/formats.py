@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from semgraph.corpus import limits
 from semgraph.corpus.cells import Table
@@ -25,11 +26,18 @@ CONLLU = {".conllu", ".conll"}
 VERTICAL = {".vrt", ".vert"}
 PLAIN = {".txt", ".text", ".md"}
 KNOWN = DELIMITED | JSON | WORKBOOKS | PARQUET | TEI | CONLLU | VERTICAL | PLAIN
+FIRST_LOOK = 20  # texts
 # Text holds next to none of these, and a picture or a program is full of them.
 CONTROL = re.compile(r"[\x01-\x08\x0e-\x19]")
 
 
-def read_file(
+def read_file(file: File, reading: Reading) -> tuple[list[Table | Text], list[str]]:
+    """Return a file's tables or its first texts, for a first look, and the remarks on it."""
+    remarks: list[str] = []
+    return list(islice(contents_of(file, reading, Shelf(), remarks), FIRST_LOOK)), remarks
+
+
+def contents_of(
     file: File, reading: Reading, shelf: Shelf, remarks: list[str]
 ) -> Iterator[Table | Text]:
     """Yield the tables or the texts in a file. What the user should know goes to `remarks`."""

@@ -2,16 +2,17 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 import polars as pl
 
+from semgraph.corpus.cells import ROW, Table
 from semgraph.corpus.columns import FILE_NAMES, TEXT_NAMES, plain
 
 LONGEST_NAME = 300
 
 
-def match_files(name: str, cells: pl.DataFrame, files: Iterable[str]) -> list[str | None] | None:
+def match_files(table: Table, files: Iterable[str]) -> list[str | None] | None:
     """Return the file that each row describes, or None if the table is not about these files.
 
     A row may name its file with or without folders and extension, in any column.
@@ -23,7 +24,7 @@ def match_files(name: str, cells: pl.DataFrame, files: Iterable[str]) -> list[st
             endings["/".join(parts[start:])].append(file)
     if not endings:
         return None
-    beside = _stem(name).rpartition("/")[0]
+    beside = _stem(table.name).rpartition("/")[0]
 
     def find(value: str | None) -> str | None:
         if value is None or len(value) > LONGEST_NAME:
@@ -34,6 +35,13 @@ def match_files(name: str, cells: pl.DataFrame, files: Iterable[str]) -> list[st
                 return found[0]
         return None
 
+    found = _best(table.cells, find)
+    # The cells of a large table are only a sample of it.
+    whole = found and len(found) < table.height
+    return _best(pl.concat(table.parts()).drop(ROW), find) if whole else found
+
+
+def _best(cells: pl.DataFrame, find: Callable[[str | None], str | None]) -> list[str | None] | None:
     best: list[str | None] = []
     for column in cells:
         # A table with its own texts is a corpus, even if its years match some files' names.

@@ -9,7 +9,7 @@ from semgraph.corpus import columns, limits
 from semgraph.corpus.cells import ROW, Table
 from semgraph.corpus.filenames import dates_in_names
 from semgraph.corpus.files import File, UnusableFile
-from semgraph.corpus.formats import read_file
+from semgraph.corpus.formats import contents_of
 from semgraph.corpus.metadata import match_files
 from semgraph.corpus.spool import Shelf, Spool, batched
 from semgraph.corpus.wholes import Wholes
@@ -71,7 +71,7 @@ def gather_files(files: Sequence[File], reading: Reading) -> Rows:
     for file in files:
         remarks, found = list[str](), list[Table]()
         try:
-            for content in read_file(file, reading, shelf, remarks):
+            for content in contents_of(file, reading, shelf, remarks):
                 if isinstance(content, Table):
                     found.append(content)
                 else:
@@ -92,8 +92,8 @@ def gather_files(files: Sequence[File], reading: Reading) -> Rows:
     described = []
     for file, table in tables:
         try:
-            if texts.files and match_files(table.name, table.sample(), texts.files):
-                described.append(_describe(rows, table, list(texts.files), reading))
+            if matches := match_files(table, texts.files):
+                described.append(_describe(rows, table, matches, reading))
             else:
                 add_table(rows, table, reading, name_dates.get(table.name))
         except UnusableFile as error:
@@ -111,7 +111,7 @@ def add_table(rows: Rows, table: Table, reading: Reading, name_date: str | None 
     if not table.height:
         why = " (row {}: {})".format(*table.broken[0]) if table.broken else ""
         raise UnusableFile(name, f"has no rows of data{why}.")
-    cells = table.sample()
+    cells = table.cells
     date = columns.date_column(name, cells, reading)
     if not (date or name_date or reading.period_column):
         raise columns.no_column(name, cells, "date")
@@ -152,10 +152,9 @@ def _details(
     return [written.alias("written"), *details]
 
 
-def _describe(rows: Rows, table: Table, names: Sequence[str], reading: Reading) -> pl.DataFrame:
+def _describe(rows: Rows, table: Table, files: list[str | None], reading: Reading) -> pl.DataFrame:
     whole = pl.concat(table.parts())
     cells = whole.drop(ROW)
-    files = match_files(table.name, cells, names) or [None] * table.height
     date = columns.date_column(table.name, cells, reading)
     details = _details(table.name, cells, reading, date, None)
     frame = cells.select(*details, file=pl.Series(files, dtype=pl.String))

@@ -200,3 +200,16 @@ class Texts:
     def documents(self) -> pl.DataFrame:
         """Return each document's `source` and the corpus's further columns, as `column:NAME`."""
         return self._table("documents")
+
+    def own_columns(self, documents: pl.Series | None = None) -> pl.DataFrame:
+        """Return only the `column:NAME`s, for the given documents or for all."""
+        path = self.folder / "documents.parquet"
+        with intact(path):
+            table = pl.scan_parquet(path, glob=False).drop("source")
+            if not table.collect_schema():
+                return pl.DataFrame(height=0 if documents is None else len(documents))
+            if documents is None:
+                return table.collect()
+            rows = table.with_row_index("*row")
+            found = rows.filter(pl.col("*row").is_in(documents.implode())).collect()
+        return found[found["*row"].search_sorted(documents)].drop("*row")

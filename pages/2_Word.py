@@ -7,10 +7,11 @@ from semgraph.ui.controls import choose_layers, choose_method, choose_option
 from semgraph.ui.correcting import offer_corrections, open_corrector, show_corrections, show_state
 from semgraph.ui.demand import offer_refining, require
 from semgraph.ui.evidence import show_evidence
-from semgraph.ui.figure import offer_table, show_figure
+from semgraph.ui.figure import show_figure
 from semgraph.ui.forms import choose_forms
 from semgraph.ui.network import captions_of, current_period, panel_of, show_networks
 from semgraph.ui.page import set_up
+from semgraph.ui.publishing import offer_report
 from semgraph.ui.senses import show_headline, show_samples, show_senses
 from semgraph.ui.text import heading, note, plain_errors
 from semgraph.ui.word import current_word, look_up, word_box
@@ -31,6 +32,7 @@ with plain_errors():
         method = choose_method(study)
         colouring = choose_option("colour", "Colour by", COLOURINGS, help=COLOURING_HELP)
         layers = choose_layers(study)
+        publishing = st.container(width="content")
     if (chosen := look_up(study)) is None:
         st.stop()
     with forms:
@@ -39,16 +41,16 @@ with plain_errors():
     history = study.history(chosen.key, method, layers=layers, uses=uses)
     period = current_period(history)
 
+    with publishing:
+        offer_report(study, history, layers)
     show_headline(history)
     graph, shares = st.columns([3, 2], gap="medium")
     with graph:
         show_networks(chosen.key, [panel_of(history)], captions_of(history), period, colouring)
     with shares:
-        show_figure(shares_chart(history, 440), f"{history.word} shares")
+        show_figure(shares_chart(history, 440), f"{history.word} shares", history.shares(), history)
         with st.container(horizontal=True, vertical_alignment="center"):
-            if method == "usage":
-                st.caption("Bands are 95% intervals.", width="content")
-            offer_table(history.shares(), f"{history.word} shares")
+            note("Bands are 95% intervals. " * (method == "usage") + "Click a point to read it.")
             offer_refining(study, history)
 
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
@@ -65,7 +67,6 @@ with plain_errors():
     with st.container(width=720):
         show_samples(history)
         note("Repeated sentences and boilerplate are counted among the uses, but sampled once.")
-        offer_table(history.uses, f"{history.word} uses", "Every sampled use, with its sense (CSV)")
 
 open_corrector(study)
 show_evidence(study)

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from semgraph.charts.flow import flow_chart
+from semgraph.charts.flow import flow_chart, flow_table
 from semgraph.charts.placing import Canvas
 from semgraph.charts.shares import shares_chart
 from semgraph.charts.stacked_shares import stacked_shares_chart
@@ -73,12 +73,13 @@ with plain_errors():
         with column:
             heading(ALIGNMENTS[align], 3)
             name = f"{chosen.name} {method} {align}"
-            show_figure(stacked_shares_chart(history), name, history.shares())
+            show_figure(stacked_shares_chart(history), name, history.shares(), history)
 
     heading("How clusters continue, merge and end")
     options = {align: ALIGNMENTS[align] for align in histories if align != UNALIGNED}
     align = choose_option("align", "Alignment", options, usual.align)
-    show_figure(flow_chart(histories[align]), f"{chosen.name} flow")
+    flowing = histories[align]
+    show_figure(flow_chart(flowing), f"{chosen.name} flow", flow_table(flowing), flowing)
     note("A bar is a cluster, as tall as its share. A ribbon joins it to the one it continues.")
 
     heading("The two methods compared")
@@ -86,7 +87,7 @@ with plain_errors():
         with column:
             history = aligned(other)
             heading(f"{title}, {ALIGNMENTS[history.align].lower()}: {tally(history)}", 3)
-            show_figure(shares_chart(history), f"{chosen.name} {other}", history.shares())
+            show_figure(shares_chart(history), f"{chosen.name} {other}", history.shares(), history)
     note("Each method and alignment finds its own senses, so colours do not match between them.")
 
 show_evidence(study)

@@ -47,7 +47,10 @@ with plain_errors():
         heading(f"The graph of “{chosen.name}”")
         history = study.history(chosen.key, method, layers=layers, uses=require(study, chosen))
         show_figure(
-            connectivity_chart(history), f"{chosen.name} graph", connectivity_table(history)
+            connectivity_chart(history),
+            f"{chosen.name} graph",
+            connectivity_table(history),
+            history,
         )
         note(
             "Few words with many links suggest one coherent meaning, and many words with few links "

@@ -74,13 +74,12 @@ def show_cloud(study: Study, chosen: Selection, vectors: str) -> None:
         "few uses. Blue words are nearest early, and orange ones late."
     )
     with st.container(width=PICTURE_WIDTH):
-        show_figure(cloud_figure(table, anchor.periods), name)
-    with st.container(horizontal=True):
+        show_figure(cloud_figure(table, anchor.periods), name, table)
+    with st.container():
         st.download_button(
             "Animation (GIF)", lambda: cloud_gif(table, anchor.periods, anchor.name), f"{name}.gif",
             "image/gif", on_click="ignore", type="tertiary", icon=":material/download:",
         )  # fmt: skip
-        offer_table(table, name)
 
 
 def show_heatmap(study: Study, chosen: Selection, vectors: str) -> None:

@@ -40,7 +40,7 @@ LOOKED_UP = 30  # words, from the most frequent on
 
 
 def copies(source: Path | None, words: int, periods: int) -> Iterator[pl.DataFrame]:
-    """Yield varied copies of real documents, with a `year` for each period, up to so many words.
+    """Yield varied copies of real documents, with a year for each period, up to so many words.
 
     Words give way to others of like frequency, so that passages do not recur, and rare words get
     new endings, so that the vocabulary grows.
@@ -66,7 +66,8 @@ def copies(source: Path | None, words: int, periods: int) -> Iterator[pl.DataFra
         table = pl.DataFrame({"document": document, "text": spellings[ids]}).head(words)
         table = table.set_sorted("document").group_by("document", maintain_order=True).agg("text")
         year = 1900 + pl.col("document") * periods // table.height
-        yield table.select(year=year, text=pl.col("text").list.join(" "))
+        day = pl.duration(days=(pl.col("document") + copy) % 365)
+        yield table.select(date=pl.date(year, 1, 1) + day, text=pl.col("text").list.join(" "))
         words, copy = words - len(ranks), copy + 1
 
 

@@ -11,7 +11,7 @@ from semgraph.corpus.filenames import dates_in_names
 from semgraph.corpus.files import File, UnusableFile
 from semgraph.corpus.formats import contents_of
 from semgraph.corpus.metadata import match_files
-from semgraph.corpus.spool import Shelf, Spool, batched
+from semgraph.corpus.spool import PART, Shelf, Spool, batched
 from semgraph.corpus.wholes import Wholes
 from semgraph.settings import Reading
 
@@ -51,7 +51,7 @@ class Rows:
         names = [*CORE, *sorted(self._columns - set(CORE))]
         blank = pl.DataFrame(schema=dict.fromkeys(names, pl.String))
         parts, self._parts = self._parts, Spool()
-        return (pl.concat([blank, part], how="diagonal") for part in batched(parts))
+        return (pl.concat([blank, part], how="diagonal") for part in batched(parts, PART))
 
 
 def _at_midnight(written: pl.Expr) -> pl.Expr:

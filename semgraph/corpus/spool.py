@@ -119,13 +119,13 @@ def in_rows(frames: Iterable[pl.DataFrame], count: int) -> Iterator[pl.DataFrame
         yield rest
 
 
-def batched(frames: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
-    """Join small frames, whose columns may differ, until they have `PART` bytes."""
+def batched(frames: Iterable[pl.DataFrame], least: int) -> Iterator[pl.DataFrame]:
+    """Join small frames, whose columns may differ, until they have at `least` so many bytes."""
     batch, size = [], 0
     for frame in frames:
         batch.append(frame)
         size += size_of(frame)
-        if size >= PART:
+        if size >= least:
             yield pl.concat(batch, how="diagonal")
             batch, size = [], 0
     if batch:
@@ -135,7 +135,7 @@ def batched(frames: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
 def buckets(frames: Iterable[pl.DataFrame], number: pl.Expr) -> Iterator[pl.DataFrame]:
     """Yield the rows of each `number` in turn, lowest first, and in the order that they came."""
     shelf, found = Shelf(), dict[int, Spool]()
-    for frame in frames:
+    for frame in batched(frames, BUCKET // 2):
         numbered = frame.with_columns(number.alias("*bucket"))
         parts = numbered.partition_by("*bucket", as_dict=True, include_key=False)
         for (key,), part in parts.items():

@@ -16,7 +16,7 @@ from semgraph.corpus.wholes import Wholes
 from semgraph.settings import Reading
 
 CORE = ("source", "written", "text", "group", "named_period")
-MANY_DATES = 1000  # in one part
+MANY_DATES = 100  # in one part
 DAY = 86_400  # seconds
 TEN_DIGITS = 11_575 * DAY  # the first midnight whose Unix time has so many
 

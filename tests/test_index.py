@@ -157,6 +157,11 @@ def test_every_word_stands_where_the_index_says(documents):
         assert fold(fold(spelling)) == fold(spelling)
 
 
+def test_a_line_of_spaces_ends_a_paragraph():
+    found = split_sentences(pl.DataFrame({"text": ["A title \n \nIts text"]}), "en")
+    assert found["text"].to_list() == ["A title", "Its text"]
+
+
 def test_samples_extend_each_other_and_do_not_favour_long_sentences():
     # Half of the word's uses stand in sentences that also hold nine other words.
     rows = [("word", s, 0) for s in range(4000)]

@@ -61,10 +61,11 @@ FILES = {
     "gum.conllu.gz": both("# newdoc\n# meta::dateCreated = {}\n# meta::genre = {}\n", write=conllu),
     "sentences.conllu": conllu(FIRST, "# year = 1850\n# genre = letter\n")
     + conllu(SECOND, "# year = 1900\n# genre = blog\n").replace("\n", "\r\n").strip(),
-    "sketch.vert": both(DOC + "<p>\n", "</p>\n</doc>\n", line="{0}\t{2}\t{1}-n"),
+    "sketch.vert": both(DOC + "<p>\n", "</p>\n</doc>\n", line="{0}\t{2}\t{1}-n "),
     "lemma-first.vrt": both(DOC, "</doc>\n", line="{0}\t{1}\t{2}", glue=""),
     "unmarked.vert": both(DOC, "</doc>\n", around="{}"),
     "cwb.vrt": both("<text>\n<text_date {}>\n<text_genre {}>\n", "</text_date>\n</text>\n"),
+    "story.vrt": both('<story year="{}">\n<speech genre="{}">\n', "</speech>\n</story>\n"),
     "korp.vrt": "<!-- #vrt positional-attributes: word ref lemma msd pos -->\n"
     + both(
         "<text datefrom='{}' genre='{}'>\n",

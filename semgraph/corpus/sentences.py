@@ -1,5 +1,6 @@
 """Documents to sentences, and sentences to words with their places."""
 
+import re
 import textwrap
 
 import polars as pl
@@ -9,6 +10,7 @@ LONGEST = 2000  # characters; text without full stops is cut into pieces of this
 LETTER = r"[\p{L}\p{M}\p{N}]"
 WORD = rf"{LETTER}+(?:[-'’\u00ad]{LETTER}+)*"
 BETWEEN = r"[^\p{L}\p{M}\p{N}]*"
+BLANK_LINE = re.compile(r"\n[ \t]+\n")  # ends a paragraph, as an empty one does
 MARK = r"[:;|—]| [-–]+ |--"  # what may end a heading
 FIELD = "\x1f"  # divides a word from its lemma and its part of speech
 # What an apostrophe joins to a word without being part of it: Trump's, l'homme.
@@ -35,7 +37,7 @@ def split_sentences(documents: pl.DataFrame, language: str) -> pl.DataFrame:
             texts += document.split("\n")
             rows += [row] * (len(texts) - len(rows))
             continue
-        for raw in sentencex.segment(language, document):
+        for raw in sentencex.segment(language, BLANK_LINE.sub("\n\n", document)):
             text = " ".join(raw.split())
             if len(text) > LONGEST:
                 pieces = textwrap.wrap(text, LONGEST, break_on_hyphens=False)

@@ -46,7 +46,8 @@ class Sentence(NamedTuple):
 def lines_of(name: str, blocks: Iterable[str]) -> Iterator[str]:
     for block in whole_lines(name, blocks):
         block = unicodedata.normalize("NFC", block).replace(FIELD, "").replace("\0", "")
-        yield from block.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\n").split("\n")
+        lines = block.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\n").split("\n")
+        yield from (line.rstrip(" ") for line in lines)
 
 
 def is_asked(key: str, reading: Reading) -> bool:
@@ -76,7 +77,8 @@ def _date(about: dict[str, str], reading: Reading) -> str | None:
     if reading.date_column:
         return values.get(plain(reading.date_column))
     if "year" in values and "month" in values:
-        values["year"] = "-".join(values[k] for k in ("year", "month", "day") if k in values)
+        joined = "-".join(values[key] for key in ("year", "month", "day") if key in values)
+        values["year"] = joined if parse_date(joined) else values["year"]
     dates = [values[key] for key in DATE_KEYS if key in values]
     readable = [date for date in dates if parse_date(date) or parse_date(date, "mdy")]
     return next(iter(readable or dates), None)

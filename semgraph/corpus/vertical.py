@@ -20,7 +20,7 @@ ENTITY = re.compile(r"&#?\w+;")
 DECLARED = re.compile(r"<!--\s*#vrt positional-attributes:(.*?)-->")
 DOCUMENTS = {"text", "doc", "document", "article", "file"}
 SENTENCES = {"s", "sentence"}
-BLOCKS = {"p", "paragraph", "head", "div", "u", "speech", "corpus"} | DOCUMENTS | SENTENCES
+PARTS = {"p", "paragraph", "head", "u", "l"} | SENTENCES  # of a document
 LEMPOS = re.compile(r"(?<=.)-[a-z]$")  # house-n
 TRIAL = 5000  # lines that show which column is which
 
@@ -66,12 +66,12 @@ def _layout(lines: Sequence[str], rows: Sequence[list[str]]) -> Layout:
         pairs = [(w, v.lower()) for w, v in zip(words, values, strict=True) if v not in UNKNOWN]
         if sum(word[:2] == value[:2] for word, value in pairs) > len(pairs) / 2:
             # A column of the same words in lower case is no column of lemmas, if there is another.
-            alike[column] = any(word != value for word, value in pairs)
+            suffixed = sum(bool(LEMPOS.search(value)) for _, value in pairs) > len(pairs) / 2
+            alike[column] = suffixed, any(word != value for word, value in pairs)
         elif sum(value[:1].isalpha() for _, value in pairs) > len(values) / 2:
             tags.append(column)
     lemma = max(alike, key=alike.__getitem__, default=None)
-    suffixed = sum(bool(LEMPOS.search(row[lemma])) for row in rows if lemma and lemma < len(row))
-    return Layout(lemma, next(iter(tags), None), suffixed > len(rows) / 2)
+    return Layout(lemma, next(iter(tags), None), lemma is not None and alike[lemma][0])
 
 
 def _sentences(
@@ -80,6 +80,7 @@ def _sentences(
     """Unless sentences are `marked`, they end at a blank line or a full stop."""
     asked = cache(partial(is_asked, reading=reading))
     document, glued, tokens = 0, False, list[Token]()
+    parts = set[str]()  # those of the `PARTS` that are open
     within = dict[str, dict[str, str]]()  # the attributes of the elements that are open
 
     def sentence() -> Iterator[Sentence]:
@@ -100,18 +101,20 @@ def _sentences(
         # CWB exports an attribute as an element: <text_year 1850>.
         whole, _, attribute = (element := element.lower()).partition("_")
         glued = glued or element == "g"
-        if element in BLOCKS or whole in DOCUMENTS:
+        # Whatever holds whole sentences and paragraphs is a document: a story, a speech.
+        is_document = whole in DOCUMENTS or (marked and not parts and whole not in PARTS)
+        if is_document or element in PARTS or (closes and element in within):
             yield from sentence()
         if closes:
-            if element in within:
-                yield from sentence()
-                del within[element]
+            parts.discard(element)
+            within.pop(element, None)
         elif not tokens and not empty:
             found = {key: "".join(values) for key, *values in ATTRIBUTE.findall(written)}
             found = {attribute: written.strip()} if attribute and not found else found
-            found = {k: _unescaped(v) for k, v in found.items() if whole in DOCUMENTS or asked(k)}
+            found = {k: _unescaped(v) for k, v in found.items() if is_document or asked(k)}
             within.pop(element, None)
             within |= {element: found} if found else {}
+            parts |= {element} & PARTS
             document += element in DOCUMENTS
     yield from sentence()
 

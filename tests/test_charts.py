@@ -10,7 +10,7 @@ import polars as pl
 import pytest
 
 from semgraph.charts.connectivity import connectivity_chart, connectivity_table
-from semgraph.charts.flow import flow_chart
+from semgraph.charts.flow import flow_chart, flow_table
 from semgraph.charts.frequency import frequency_chart
 from semgraph.charts.network import BLUE, YELLOW, legend, network
 from semgraph.charts.placing import Canvas, label_size, place_words
@@ -127,6 +127,19 @@ def test_the_flow_tells_merging_from_ending(history):
     named = {trace.name: trace for trace in flow_chart(history).data}
     assert len(named["ends"].x) == 1
     assert named["merges into another"].x.count(None) == 1
+    table = flow_table(history).select("period", "cluster", "from_cluster", "fate", "merges_into")
+    assert table.rows() == [
+        ("1900", 1, None, "continues", None),
+        ("1900", 2, None, "merges", 1),
+        ("1900", 3, None, "ends", None),
+        ("1910", 1, 1, None, None),
+    ]
+
+
+@pytest.mark.parametrize("chart", CHARTS[:3])
+def test_a_point_names_the_sentences_behind_it(chart, history):
+    rows = {tuple(row) for trace in chart(history).data for row in trace.customdata or ()}
+    assert {("post", "1910", "s1", None), ("post", "1900", "residual", None)} <= rows
 
 
 def test_a_sparkline_has_the_senses_colours_the_residual_and_gaps():

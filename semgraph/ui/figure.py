@@ -3,11 +3,13 @@
 import re
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import networkx as nx
 import plotly.graph_objects as go
 import polars as pl
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from semgraph.charts.graphml import edges_table, graphml
 from semgraph.charts.network_figure import network_figure, period_graph
@@ -15,6 +17,7 @@ from semgraph.charts.spreadsheet import safe_csv
 from semgraph.charts.stills import frame_names, still
 from semgraph.ui.component import mount
 from semgraph.ui.picking import Pick, pick
+from semgraph.ui.text import literal
 from semgraph.words.history import History
 
 ICON = ":material/download:"
@@ -50,10 +53,9 @@ def show_figure(
     with st.container(key=f"chart-{name}", gap=None):
         st.plotly_chart(figure, config={"displayModeBar": False}, key=f"figure-{name}")
         if any(trace.customdata is not None for trace in figure.data):
-            # Streamlit refuses a component's key that has two underscores in a row.
-            mount("figure", f"clicks-{name.encode().hex()}", {}, point=clicked)
+            _listen(name, "point", clicked)
         if figure.frames:
-            _offer_frames(figure, name, numbers)
+            _offer_frame(figure, name, numbers)
         else:
             offer_figure(lambda: figure, name, numbers)
 
@@ -101,33 +103,38 @@ def download_name(name: str) -> str:
     return " ".join(words).strip(". ")[-LONGEST_NAME:] or "semgraph"
 
 
-def _menu(name: str) -> "st.delta_generator.DeltaGenerator":
+def _menu(name: str) -> DeltaGenerator:
     return st.popover("Download", type="tertiary", icon=ICON, key=f"menu-{name}").container(
         gap=None
     )
 
 
+def _listen(name: str, event: str, handler: Callable[[Any], None]) -> None:
+    # Streamlit refuses a component's key that has two underscores in a row.
+    mount("figure", f"listener-{event}-{name.encode().hex()}", {"of": event}, **{event: handler})
+
+
 @st.fragment
-def _offer_frames(figure: go.Figure, name: str, numbers: pl.DataFrame | None) -> None:
-    periods = frame_names(figure)
-    with _menu(name):
-        frame = st.selectbox(
-            "Period of the picture", range(len(periods)), figure.layout.sliders[0].active,
-            periods.__getitem__, key=f"frame-{name}", width=220,
-        )  # fmt: skip
-        st.space("xsmall")
-        _offer_pictures(partial(still, figure, frame), f"{name} {periods[frame]}")
-        _offer_numbers(name, numbers, None)
+def _offer_frame(figure: go.Figure, name: str, numbers: pl.DataFrame | None) -> None:
+    """Offer the period that an animated figure showed when its menu was opened."""
+    periods, key = frame_names(figure), f"frame-{name}"
+    frame = st.session_state.get(key, figure.layout.sliders[0].active) % len(periods)
+    with st.container(gap=None):
+        _listen(name, "frame", lambda shown: st.session_state.update({key: int(shown)}))
+        with _menu(name):
+            what = f"Picture of {literal(periods[frame])}"
+            _offer_pictures(partial(still, figure, frame), f"{name} {periods[frame]}", what)
+            _offer_numbers(name, numbers, None)
 
 
-def _offer_pictures(make_figure: Callable[[], go.Figure], name: str) -> None:
+def _offer_pictures(make_figure: Callable[[], go.Figure], name: str, what: str = "Picture") -> None:
     def draw(kind: str) -> bytes:
         from semgraph.charts.printing.picture import picture  # matplotlib is slow to import
 
         return picture(make_figure(), kind)
 
-    offer_file("Picture (SVG)", partial(draw, "svg"), name, "svg")
-    offer_file("Picture (PNG)", partial(draw, "png"), name, "png")
+    for kind in ("svg", "png"):
+        offer_file(f"{what} ({kind.upper()})", partial(draw, kind), name, kind)
 
 
 def _offer_numbers(name: str, numbers: pl.DataFrame | None, graph: nx.Graph | None) -> None:

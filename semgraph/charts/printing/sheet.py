@@ -69,12 +69,16 @@ class Sheet:
         return self._plots[x, y]
 
     def plot_on(self, name: str) -> Axes:
-        """Return a subplot that has this axis."""
-        other = self.axis(name).get("anchor", "yx"[name[0] == "y"] + name[1:])
+        """Return the subplot that an axis is written beside. Others may share its scale."""
+        drawn = (names[name[0] == "x"] for names in self._plots if name in names)
+        other = self.axis(name).get("anchor", next(drawn, "yx"[name[0] == "y"] + name[1:]))
         return self.plot(*sorted((name, other)))
 
     def finish(self) -> None:
         """Give every subplot its ranges, ticks and titles, once all its traces are drawn."""
+        for name, spec in self.layout.items():
+            if name[1:5] == "axis" and "domain" in spec:
+                self.plot_on(name[0] + name[5:])  # also one that no trace is in
         for (x, y), plot in self._plots.items():
             plot.spines[:].set_visible(False)
             self._scale(plot, x)
@@ -104,10 +108,13 @@ class Sheet:
         if not spec.get("visible", True):
             axis.set_visible(False)
             return
-        limits = axis.get_view_interval().copy()
+        limits, own = axis.get_view_interval().copy(), plot is self.plot_on(name)
         if "tickvals" in spec:
             texts = spec.get("ticktext") or [_tick(value, spec) for value in spec["tickvals"]]
             axis.set_ticks(self.numbers(name, spec["tickvals"]), list(map(words, texts)))
+            for tick, text in zip(axis.get_major_ticks(), texts, strict=False):
+                for label in (tick.label1, tick.label2):
+                    label.set_fontweight(lettering(text, {}, 0)["fontweight"])
         elif categories:
             axis.set_ticks(list(categories.values()), list(map(words, categories)))
         else:
@@ -125,16 +132,18 @@ class Sheet:
         )
         axis.set_tick_params(
             which="both", length=0, pad=4, labelsize=font["fontsize"], labelcolor=font["color"],
-            **{f"label{usual}": False} | {f"label{side}": spec.get("showticklabels", True)},
+            **{f"label{usual}": False} | {f"label{side}": own and spec.get("showticklabels", True)},
         )  # fmt: skip
-        plot.spines[side].set(visible=spec.get("showline", False), color=GREY, linewidth=POINT)
+        plot.spines[side].set(
+            visible=own and spec.get("showline", False), color=GREY, linewidth=POINT
+        )
         if spec.get("showgrid", name[0] == "y" and not categories):
             axis.grid(color=RULE, linewidth=POINT)
         if spec.get("zeroline"):
             (plot.axvline if name[0] == "x" else plot.axhline)(0, c=GREY, lw=POINT, zorder=0.6)
         title = spec.get("title", {})
         font = lettering(title.get("text"), title.get("font", {}), self.font_size + 1)
-        axis.set_label_text(words(title.get("text")), **font)
+        axis.set_label_text(words(title.get("text")) * own, **font)
         axis.set_label_position(side)
         axis.labelpad = 7
 

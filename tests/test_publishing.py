@@ -123,7 +123,8 @@ def download(page, label):
 
 
 def open_menu(page, chart):
-    page.locator(f'[class*="st-key-chart-"][class*="{chart}"]').get_by_text("Download").click()
+    frame = page.locator(f'[class*="st-key-chart-"][class*="{chart}"]')
+    frame.get_by_test_id("stPopoverButton").click()
 
 
 def svg_texts(svg):
@@ -159,6 +160,10 @@ def test_the_cloud_downloads_the_period_that_it_shows(page):
     rail.click(position={"x": rail.bounding_box()["width"] - 3, "y": 10}, force=True)
     open_menu(page, "cloud")
     assert "1990-2026" in svg_texts(download(page, "Picture of 1990-2026 (SVG)")[1])
+    page.keyboard.press("Escape")
+    page.locator(".textpoint text", has_text="authority").click(force=True, delay=100)
+    expect(page.get_by_role("dialog", name="Sentences")).to_contain_text("authority")
+    expect(page.get_by_role("dialog").get_by_role("combobox").first).to_have_value("1990-2026")
 
 
 def test_the_report_opens_offline_and_the_zip_has_it(page, corrected, tmp_path):

@@ -37,6 +37,7 @@ def connectivity_chart(history: History, height: int = 400) -> go.Figure:
     )
     for number, (measure, name) in enumerate(MEASURES.items()):
         series = {"y": table[measure].to_list(), "name": name, "hovertemplate": "%{y}"}
+        series["customdata"] = [[history.key, period, None, None] for period in table["period"]]
         marker = {"color": colour(number)}
         if measure in ("nodes", "edges"):
             symbol = "circle" if measure == "nodes" else "square"

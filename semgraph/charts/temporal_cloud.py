@@ -30,6 +30,7 @@ def cloud_figure(table: pl.DataFrame, periods: Sequence[str]) -> go.Figure:
         width=CANVAS[0],
         margin={"l": 0, "r": 0, "t": 0, "b": CONTROLS},
         showlegend=False,
+        hoverdistance=50,  # from a word's centre
         xaxis={"visible": False, "range": [0, CANVAS[0]], "fixedrange": True},
         yaxis={"visible": False, "range": [CANVAS[1], 0], "fixedrange": True},
         updatemenus=[{
@@ -49,7 +50,8 @@ def cloud_figure(table: pl.DataFrame, periods: Sequence[str]) -> go.Figure:
 
 def _frame(rows: pl.DataFrame, colours: dict[str, str]) -> list[dict[str, Any]]:
     words = {
-        "x": rows["x"].to_list(),
+        # A word that is absent has no place, so that it cannot be clicked instead of one nearby.
+        "x": [x if size else None for x, size in rows["x", "size"].iter_rows()],
         "y": rows["y"].to_list(),
         "text": [plain(word) if size else "" for word, size in rows["word", "size"].iter_rows()],
         "textfont": {
@@ -57,7 +59,7 @@ def _frame(rows: pl.DataFrame, colours: dict[str, str]) -> list[dict[str, Any]]:
             "color": [colours[peak] for peak in rows["peak"]],
         },
         "hovertext": [
-            "too few uses" if value is None else f"{plain(word)}: {value:.2f}"
+            "" if value is None else f"{plain(word)}: {value:.2f}"
             for word, value in rows["word", "similarity"].iter_rows()
         ],
         "hoverinfo": "text",

@@ -21,6 +21,7 @@ def map_figure(table: pl.DataFrame, periods: Sequence[str]) -> go.Figure:
         width=CANVAS[0],
         margin={"l": 0, "r": 0, "t": 0, "b": 0},
         showlegend=False,
+        hoverdistance=40,  # from a word's centre
         xaxis={"visible": False, "range": [0, CANVAS[0]]},
         yaxis={"visible": False, "range": [CANVAS[1], 0]},
         annotations=[_stop(stop, colours[stop["period"]]) for stop in path],

@@ -48,12 +48,13 @@ def _inline(figure: go.Figure) -> Markup:
 
 
 def _examples(history: History, sense: Sense) -> dict[str, tuple[Use, ...]]:
-    """A sense's most typical sentences, from every period that has some."""
+    """A sense's most typical sentences, from every period that has some, but for the earliest."""
     found = {
-        period.period: share.examples
+        period.period: others
         for period in history.periods
         for share in period.shares
-        if share.sense == sense.id and share.examples
+        if share.sense == sense.id
+        if (others := tuple(use for use in share.examples if use != sense.earliest))
     }
     return {period: uses[: max(1, SENTENCES // len(found))] for period, uses in found.items()}
 

@@ -109,9 +109,10 @@ def _menu(name: str) -> DeltaGenerator:
     )
 
 
-def _listen(name: str, event: str, handler: Callable[[Any], None]) -> None:
+def _listen(name: str, event: str, handler: Callable[[Any], None], known: int = 0) -> None:
     # Streamlit refuses a component's key that has two underscores in a row.
-    mount("figure", f"listener-{event}-{name.encode().hex()}", {"of": event}, **{event: handler})
+    key = f"listener-{event}-{name.encode().hex()}"
+    mount("figure", key, {"of": event, "known": known}, **{event: handler})
 
 
 @st.fragment
@@ -120,7 +121,7 @@ def _offer_frame(figure: go.Figure, name: str, numbers: pl.DataFrame | None) -> 
     periods, key = frame_names(figure), f"frame-{name}"
     frame = st.session_state.get(key, figure.layout.sliders[0].active) % len(periods)
     with st.container(gap=None):
-        _listen(name, "frame", lambda shown: st.session_state.update({key: int(shown)}))
+        _listen(name, "frame", lambda shown: st.session_state.update({key: int(shown)}), frame)
         with _menu(name):
             what = f"Picture of {literal(periods[frame])}"
             _offer_pictures(partial(still, figure, frame), f"{name} {periods[frame]}", what)

@@ -16,15 +16,16 @@ function tellClicks(frame, tell) {
   };
 }
 
-// Only the browser knows how far an animation has played.
-function tellFrame(frame, tell) {
+// Only the browser knows how far an animation has played. Telling draws the buttons anew, and a
+// click in that moment fails, so it is not done without need.
+function tellFrame(frame, tell, known) {
   frame.onclick = ({ target }) => {
-    const slider = frame.querySelector(".js-plotly-plot")?.layout?.sliders[0];
-    if (slider && target.closest('[data-testid="stPopover"]')) tell("frame", slider.active);
+    const shown = frame.querySelector(".js-plotly-plot")?.layout?.sliders[0].active ?? known;
+    if (shown !== known && target.closest('[data-testid="stPopover"]')) tell("frame", shown);
   };
 }
 
 export default function ({ parentElement, data, setTriggerValue }) {
   const frame = parentElement.closest('[class*="st-key-chart-"]');
-  (data.of === "frame" ? tellFrame : tellClicks)(frame, setTriggerValue);
+  (data.of === "frame" ? tellFrame : tellClicks)(frame, setTriggerValue, data.known);
 }

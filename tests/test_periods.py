@@ -85,14 +85,14 @@ def test_ranges_skip_what_is_outside_and_drop_what_is_empty():
         ("2000-1990", "ends before"),
         ("0y", "cannot be"),
         ("5", "such as 5y"),
-        ("1600,1601", "dates run from 1700 to 2000"),
-        ("1y", "301 periods, and the limit is 200"),
+        ("1600,1601", "dates run from 1700 to 2100"),
+        ("1y", "401 periods, and the limit is 400"),
         ("500y", "a single period"),
     ],
 )
 def test_bad_periods(periods, message):
     with pytest.raises(CorpusError, match=message):
-        read(range(1700, 2001), periods=periods)
+        read(range(1700, 2101), periods=periods)
 
 
 def test_one_period_is_enough_to_inspect():

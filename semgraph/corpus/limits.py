@@ -8,7 +8,7 @@ from semgraph.errors import CorpusError
 LONGEST_DOCUMENT = 20_000_000  # characters
 LARGEST_UNPACKED = 20_000_000_000  # bytes, for one archive
 LARGEST_WHOLE = 2_000_000_000  # bytes, for a file that cannot be read in parts
-MOST_PERIODS = 200
+MOST_PERIODS = 400
 
 
 def too_long(where: str, advice: str = "") -> CorpusError:

@@ -57,8 +57,8 @@ class Rows:
 def _at_midnight(written: pl.Expr) -> pl.Expr:
     """Drop the time of day, or millions of rows would each have a date of their own to be read."""
     number = written.cast(pl.Int64, strict=False)
-    day = pl.when(number.is_between(TEN_DIGITS, 10**10 - 1)).then(DAY)
-    day = day.when(number.is_between(1000 * TEN_DIGITS, 10**13 - 1)).then(1000 * DAY)
+    seconds = pl.when(number.is_between(TEN_DIGITS, 10**10 - 1)).then(DAY)
+    day = seconds.when(number.is_between(1000 * TEN_DIGITS, 10**13 - 1)).then(1000 * DAY)
     clock = written.str.replace(r"([T ])\d\d?:\d\d(:\d\d([.,]\d+)?)?", "${1}0:00")
     return pl.coalesce((number - number % day).cast(pl.String), clock)
 

@@ -108,8 +108,8 @@ class Scan:
         counts = np.zeros(len(keys), np.int64)
         for words in self._words:
             np.add.at(counts, words["spelling"].to_numpy(), 1)
-        table = keys.str.splitn(FIELD, 3).struct.rename_fields(["spelling", "lemma", "pos"])
-        table = table.struct.unnest().with_columns(pl.all().replace("", None), count=counts)
+        fields = keys.str.splitn(FIELD, 3).struct.rename_fields(["spelling", "lemma", "pos"])
+        table = fields.struct.unnest().with_columns(pl.all().replace("", None), count=counts)
         return table.with_row_index("id")
 
     def take_words(self) -> Iterator[pl.DataFrame]:

@@ -60,7 +60,7 @@ def texts_of(name: str, sentences: Iterable[Sentence], reading: Reading) -> Iter
     """Yield a text for each run of sentences that share their document and its metadata."""
     for (_, about), run in groupby(sentences, lambda sentence: sentence[:2]):
         date, details = _date(about, reading), dict[str, str | None](about)
-        texts, tags, size = [], [], 0
+        texts, tags, size = list[str](), list[str](), 0
         for text, words in (line for sentence in run for line in _lines(sentence.tokens)):
             if size > LONGEST_TEXT:
                 yield Text(name, "\n".join(texts), date, None, details, "\n".join(tags))

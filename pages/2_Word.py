@@ -49,8 +49,8 @@ with plain_errors():
         show_networks(chosen.key, [panel_of(history)], captions_of(history), period, colouring)
     with shares:
         show_figure(shares_chart(history, 440), f"{history.word} shares", history.shares(), history)
-        with st.container(horizontal=True, vertical_alignment="center"):
-            note("Bands are 95% intervals. " * (method == "usage") + "Click a point to read it.")
+        with st.container(key="beside-download", horizontal=True, vertical_alignment="center"):
+            note("Bands: 95% intervals" if method == "usage" else "")
             offer_refining(study, history)
 
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):

@@ -49,7 +49,7 @@ class Table {
     this.movable = Object.keys(data.targets).length > 0;
     this.columns = [
       ["left", "Before"], ["word", "Word"], ["right", "After"],
-      ...(Object.keys(data.senses).length ? [["label", "Sense"]] : []),
+      ...(new Set(data.rows.sense).size > 1 ? [["label", "Sense"]] : []),
       ["date", "Date"], ["source", "Source"],
     ];
     this.draw(first === this.rows[0]?.id);
@@ -150,6 +150,7 @@ class Table {
   passage(row) {
     const line = add(this.body, "tr", { className: "sg-passage" });
     const cell = add(line, "td", { colSpan: this.head.children.length });
+    const facts = add(cell, "dl");
     const text = add(cell, "p", { dir: "auto" });
     const known = this.data.passage?.of === row.sentence;
     for (const [sentence, written] of known ? this.data.passage.rows : [[row.sentence]]) {
@@ -160,9 +161,8 @@ class Table {
         text.append(`${row.right} `);
       }
     }
-    const facts = add(cell, "dl");
     for (const [name, title] of Object.entries({ source: "Source", period: "Period", ...this.data.columns })) {
-      if (!row[name]) continue;
+      if (!row[name] || (name !== "source" && row[name] === row.source)) continue;
       const fact = add(facts, "div");
       add(fact, "dt", { textContent: title });
       add(fact, "dd", { textContent: row[name] });

@@ -41,7 +41,7 @@ from semgraph.words.labels import (
 from semgraph.words.outline import outline
 from semgraph.words.picks import Neighbours
 from semgraph.words.replaying import HIDDEN, Replay
-from semgraph.words.selection import Selection, counts_of, forms_of, uses_of
+from semgraph.words.selection import Selection, counts_of, first_unsampled, forms_of
 
 ALIGNS = {"usage": ("pooled", "previous", "history"), "components": ("history", "previous")}
 UNALIGNED = "unaligned"
@@ -108,9 +108,7 @@ class Word:
     @cached_property
     def classified_until(self) -> float:
         """The first sentence with a use that was not sampled."""
-        every = uses_of(self.texts, [self.chosen]).filter(~pl.col("repeat"))
-        left = every.join(self.sampled, on=["sentence", "start"], how="anti")["sentence"]
-        return float(left.to_numpy().min()) if len(left) else float("inf")
+        return first_unsampled(self.texts, self.chosen, self.sampled)
 
     def history(
         self, method: str, align: str, layers: Layers, overlap: int, persistence: int

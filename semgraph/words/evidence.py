@@ -53,7 +53,7 @@ def concordance(texts: Texts, uses: pl.DataFrame) -> pl.DataFrame:
         text.str.slice(end).alias("right"),
         *(name for name in ("sense", "label") if name in uses.columns),
         "period", "date", "source", "text", "start", "sentence",
-    ).hstack(texts.documents()[uses["document"]].drop("source"))  # fmt: skip
+    ).hstack(texts.own_columns(uses["document"]).get_columns())  # fmt: skip
 
 
 def of_history(texts: Texts, history: History, period: str | None) -> pl.DataFrame:

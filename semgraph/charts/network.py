@@ -12,6 +12,7 @@ from semgraph.charts.style import GREY, RESIDUAL_COLOUR, sense_colour
 from semgraph.graphs.alignment import RESIDUAL
 
 BLUE, YELLOW = "#2f86d6", "#e8b400"
+CHANGE_COLOURS = {"lost": "#d55e00", "kept": GREY, "gained": BLUE}
 KINDS = {
     "distributional": "found in similar contexts",
     "substitution": "used in its place",
@@ -23,11 +24,12 @@ Span = tuple[float, float]
 
 
 class Key(NamedTuple):
-    """An entry of a legend. `mark` is box, line, dashes or scale."""
+    """An entry of a legend. `mark` is box, ring, line, dashes or scale."""
 
     mark: str
     colours: tuple[str, ...]
     label: str
+    sense: str | None = None
 
 
 def network(
@@ -40,6 +42,7 @@ def network(
     """Return a graph coloured by `sense`, by `kind` of edge, or by `similarity`.
 
     To compare periods, pass the same `places` and the same `span` of similarities for each.
+    A `joined_graph` can also be coloured by `change`, and what it lost is dashed.
     """
     places = places or place_words([graph], canvas)
     span = span or similarity_span([graph])
@@ -47,28 +50,40 @@ def network(
     drawn.toggle_physics(False)
     for word, node in graph.nodes(data=True):
         sense = node.get("sense") if colouring == "sense" else None
+        colour = CHANGE_COLOURS[node["change"]] if colouring == "change" else sense_colour(sense)
         drawn.add_node(
-            word, shape="box", color=sense_colour(sense), x=places[word][0], y=places[word][1],
+            word, shape="box", color=colour, x=places[word][0], y=places[word][1],
             margin=canvas.padding, layer=node["layer"], sense=node.get("sense"),
             font={"size": canvas.font_size(node["layer"])}
             | ({"color": "#ffffff"} if sense == RESIDUAL else {}),
+            **_compared(node),
         )  # fmt: skip
     for one, other, edge in graph.edges(data=True):
         ends, similarity = (graph.nodes[one], graph.nodes[other]), edge.get("similarity")
         measured = "unknown" if similarity is None else f"{similarity:.2f}"
+        unknown = colouring == "similarity" and similarity is None
+        names = " – ".join(graph.nodes[end].get("word", end) for end in (one, other))
         drawn.add_edge(
             one, other, color=_edge_colour(edge, ends, colouring, span), smooth=False,
-            width=(1.4 if colouring == "sense" else 2.2),
-            dashes=[3, 5] if colouring == "similarity" and similarity is None else False,
+            width=(1.4 if colouring in ("sense", "change") else 2.2),
+            dashes=[3, 5] if unknown or edge.get("change") == "lost" else False,
             # Not `title`: pyvis renders every title as HTML if one of them contains "href".
-            hint=f"{one} – {other}\n{KINDS[edge['kind']]}\nsimilarity {measured}",
+            hint=f"{names}\n{KINDS[edge['kind']]}\nsimilarity {measured}", **_compared(edge),
         )  # fmt: skip
     return drawn
+
+
+def _compared(attributes: Mapping[str, Any]) -> dict[str, Any]:
+    """What only the nodes and edges of a comparison have."""
+    names = ("word", "change", "period", "shared")
+    return {name: attributes[name] for name in names if name in attributes}
 
 
 def _edge_colour(
     edge: Mapping[str, Any], ends: tuple[Mapping[str, Any], ...], colouring: str, span: Span
 ) -> str:
+    if colouring == "change":
+        return CHANGE_COLOURS[edge["change"]]
     if colouring == "kind":
         return BLUE if edge["kind"] == "distributional" else YELLOW
     if colouring == "similarity":
@@ -107,9 +122,11 @@ def legend(graph: nx.Graph, colouring: str, labels: Mapping[str, str], span: Spa
         return keys + [Key("dashes", (GREY,), "unknown")] * unknown
     shown = {sense for _, sense in graph.nodes(data="sense")}
     keys = [
-        Key("box", (sense_colour(sense),), label)
+        Key("box", (sense_colour(sense),), label, sense)
         for sense, label in labels.items()
         if sense in shown and sense != RESIDUAL
     ]
-    keys += [Key("box", (RESIDUAL_COLOUR,), "residual")] * (RESIDUAL in shown)
+    keys += [Key("box", (RESIDUAL_COLOUR,), "residual", RESIDUAL)] * (RESIDUAL in shown)
+    if any(shared for _, shared in graph.nodes(data="shared")):
+        keys.append(Key("ring", (GREY,), "in both graphs"))
     return [*keys, Key("line", (GREY,), "link to the word itself, or between senses")]

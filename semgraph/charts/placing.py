@@ -16,6 +16,7 @@ import numpy as np
 CELL = 5  # pixels; labels are placed on a grid of this size
 FULLEST = 0.42  # the most of the canvas that one graph's labels cover
 ROUNDS = 50
+CLEAR = 0.6  # of an edge's length lies between the target and a word that has a side
 DETOUR = 75  # pixels that a word will move so that no edge passes behind a label
 TRIED = 50  # places, for each word
 LETTER_WIDTHS = (
@@ -27,7 +28,7 @@ class Canvas(NamedTuple):
     """A drawing area, and the size of a first-layer label in it, in pixels."""
 
     width: int = 720
-    height: int = 400
+    height: int = 375
     font: int = 17
 
     def font_size(self, layer: int) -> int:
@@ -45,13 +46,17 @@ _Shape = tuple[tuple[tuple[str, int, str | None], ...], tuple[tuple[str, str], .
 
 
 def place_words(graphs: Sequence[nx.Graph | None], canvas: Canvas = USUAL) -> Places:
-    """Return each word's place, around the target at (0, 0). Large graphs outgrow the canvas."""
+    """Return each word's place, around the target at (0, 0). Large graphs outgrow the canvas.
+
+    A node with a `side` of -1 keeps to the left of the target, and one with 1 to the right.
+    """
     shapes = tuple(
         (tuple((w, n["layer"], n.get("sense")) for w, n in g.nodes(data=True)), tuple(g.edges))
         for g in graphs
         if g is not None
     )
-    return dict(_place(tuple(dict.fromkeys(shapes)), canvas)) if shapes else {}
+    sides = tuple(pair for g in filter(None, graphs) for pair in g.nodes(data="side") if pair[1])
+    return dict(_place(tuple(dict.fromkeys(shapes)), sides, canvas)) if shapes else {}
 
 
 def label_size(word: str, layer: int, canvas: Canvas) -> tuple[float, float]:
@@ -62,7 +67,9 @@ def label_size(word: str, layer: int, canvas: Canvas) -> tuple[float, float]:
 
 
 @lru_cache(64)
-def _place(shapes: tuple[_Shape, ...], canvas: Canvas) -> Places:
+def _place(
+    shapes: tuple[_Shape, ...], sides: tuple[tuple[str, int], ...], canvas: Canvas
+) -> Places:
     layers: dict[str, int] = {}
     for nodes, _ in shapes:
         for word, layer, _ in nodes:
@@ -73,7 +80,9 @@ def _place(shapes: tuple[_Shape, ...], canvas: Canvas) -> Places:
     for t, (nodes, _) in enumerate(shapes):
         present[[ids[word] for word, _, _ in nodes], t] = True
     sizes = np.array([label_size(word, layers[word], canvas) for word in words]) + canvas.padding
-    wanted = _spread(shapes, ids)
+    side = np.zeros(len(words))
+    side[[ids[word] for word, _ in sides]] = [sign for _, sign in sides]
+    wanted = _spread(shapes, ids, side)
     drawn: dict[tuple[int, ...], np.ndarray] = {}
     for t, (_, edges) in enumerate(shapes):
         for edge in edges:
@@ -83,12 +92,12 @@ def _place(shapes: tuple[_Shape, ...], canvas: Canvas) -> Places:
     when = np.array(list(drawn.values()), bool).reshape(-1, len(shapes))
     crowding = (sizes.prod(1) @ present).max() / (FULLEST * canvas.width * canvas.height)
     area = np.array([canvas.width, canvas.height]) * max(1.0, sqrt(crowding))
-    while (places := _settle(wanted, sizes, present, pairs, when, area)) is None:
+    while (places := _settle(wanted, side, sizes, present, pairs, when, area)) is None:
         area *= 1.1
     return {word: (x, y) for word, (x, y) in zip(words, places.tolist(), strict=True)}
 
 
-def _spread(shapes: tuple[_Shape, ...], ids: dict[str, int]) -> np.ndarray:
+def _spread(shapes: tuple[_Shape, ...], ids: dict[str, int], side: np.ndarray) -> np.ndarray:
     """Stress majorisation over all graphs at once. The result lies between -1 and 1."""
     count = len(ids)
     weights, pulls = np.zeros((count, count)), np.zeros((count, count))
@@ -99,15 +108,15 @@ def _spread(shapes: tuple[_Shape, ...], ids: dict[str, int]) -> np.ndarray:
         pulls[rows] += distances**-1
     np.fill_diagonal(weights, 0)
     np.fill_diagonal(pulls, 0)
-    inverse = np.linalg.inv(np.diag(weights.sum(1)) - weights + 1 / count)
-    points = _fan(shapes, ids)
+    inverse = np.linalg.inv(np.diag(weights.sum(1)) - weights + 1 / count).astype(np.float32)
+    start, pulls = _fan(shapes, ids), pulls.astype(np.float32)
+    places = np.column_stack([start.real, start.imag]).astype(np.float32)
     for _ in range(ROUNDS):
-        push = pulls / np.maximum(np.abs(points[:, None] - points), 1e-6)
-        np.fill_diagonal(push, 0)
-        moved = push.sum(1) * points - push @ points.real - 1j * (push @ points.imag)
-        points = inverse @ moved.real + 1j * (inverse @ moved.imag)
-    points -= points[0]
-    places = np.column_stack([points.real, points.imag])
+        across, down = (np.subtract.outer(axis, axis) for axis in places.T.copy())
+        push = pulls / np.sqrt(across * across + down * down + 1e-8)
+        places = inverse @ (push.sum(1)[:, None] * places - push @ places)
+        places -= places[0]
+        places[:, 0] = np.where(side, side * np.maximum(abs(places[:, 0]), CLEAR), places[:, 0])
     places /= np.maximum(np.quantile(np.abs(places), 0.97, axis=0), 0.5)
     # Stretch the disc towards the corners of the canvas.
     stretch = np.hypot(*places.T) / np.maximum(np.abs(places).max(1), 1e-9)
@@ -150,6 +159,7 @@ def _fan(shapes: tuple[_Shape, ...], ids: dict[str, int]) -> np.ndarray:
 
 def _settle(
     wanted: np.ndarray,
+    side: np.ndarray,
     sizes: np.ndarray,
     present: np.ndarray,
     pairs: np.ndarray,
@@ -162,47 +172,50 @@ def _settle(
     """
     cell = CELL * max(1.0, sqrt(area.prod() / 1e6))
     xs, ys = (cell * np.arange(-ceil(side / 2 / cell), ceil(side / 2 / cell) + 1) for side in area)
-    places = np.zeros_like(wanted)
+    places, halves = np.zeros(wanted.shape), sizes / 2
+    together, meets = present @ present.T, present @ when.T
     for word in range(1, len(wanted)):
-        reach = (area - sizes[word]) / 2
+        reach = area / 2 - halves[word]
         x, y = wanted[word] * reach
         cost = np.add.outer(
-            np.where(np.abs(xs) <= reach[0], (xs - x) ** 2, np.inf),
-            np.where(np.abs(ys) <= reach[1], (ys - y) ** 2, np.inf),
+            np.where((abs(xs) <= reach[0]) & (xs * side[word] >= 0), (xs - x) ** 2, np.inf),
+            np.where(abs(ys) <= reach[1], (ys - y) ** 2, np.inf),
         )
-        others = np.flatnonzero((present[:word] & present[word]).any(1))
-        half = (sizes[others] + sizes[word]) / 2
-        low, high = places[others] - half, places[others] + half
-        bounds = [
-            np.searchsorted(axis, edge[:, k]).tolist()
+        others = together[word, :word].nonzero()[0]
+        centres, half = places[others].T, halves[others].T
+        clear = half + halves[word][:, None]
+        across, down = (
+            axis.searchsorted([centres[k] - clear[k], centres[k] + clear[k]]).tolist()
             for k, axis in enumerate((xs, ys))
-            for edge in (low, high)
-        ]
-        for left, right, top, bottom in zip(*bounds, strict=True):
+        )
+        for left, right, top, bottom in zip(*across, *down, strict=True):
             cost[left:right, top:bottom] = np.inf
-        # Every fifth cell that is free, and the nearest one.
-        coarse = cost[::5, ::5]
-        columns, rows = np.unravel_index(coarse.argsort(None)[:TRIED], coarse.shape)
-        nearest = np.unravel_index(cost.argmin(), cost.shape)
-        if np.isinf(cost[nearest]):
+        nearest = divmod(cost.argmin(), len(ys))
+        if cost[nearest] == np.inf:
             return None
-        columns, rows = np.append(5 * columns, nearest[0]), np.append(5 * rows, nearest[1])
-        spots = np.column_stack([xs[columns], ys[rows]])[:, None]
-        lines = places[pairs[(pairs[:, 1] < word) & (when & present[word]).any(1)]]
-        hidden = _crosses(lines[:, 0], lines[:, 1], spots, sizes[word]).sum(1)
-        for edge in np.flatnonzero(pairs[:, 1] == word):
-            end = pairs[edge, 0]
-            around = others[(present[others] & when[edge]).any(1) & (others != end)]
-            hidden += _crosses(spots, places[end], places[around], sizes[around]).sum(1)
-        places[word] = spots[(cost[columns, rows] + DETOUR**2 * hidden).argmin(), 0]
+        # The nearest cell that is free, and the nearest of every fifth cell.
+        coarse = cost[::5, ::5]
+        columns, rows = 5 * np.array(divmod(coarse.argsort(None)[: TRIED + 1], coarse.shape[1]))
+        columns[-1], rows[-1] = nearest
+        spots = np.array([xs[columns], ys[rows]], np.float32)[:, :, None]
+        lines = places[pairs[(pairs[:, 1] < word) & meets[word]]].T[:, :, None].astype(np.float32)
+        hidden = _crosses(lines[:, 0], lines[:, 1], spots, halves[word].tolist())
+        edges = (pairs[:, 1] == word).nonzero()[0]
+        edge, other = (meets[others[None], edges[:, None]] & (others != pairs[edges, :1])).nonzero()
+        ends, boxes, box_halves = (
+            part[:, None].astype(np.float32)
+            for part in (places[pairs[edges[edge], 0]].T, centres[:, other], half[:, other])
+        )
+        hidden += _crosses(spots, ends, boxes, box_halves)
+        places[word] = spots[:, (cost[columns, rows] + DETOUR**2 * hidden).argmin(), 0]
     return places
 
 
 def _crosses(
-    start: np.ndarray, stop: np.ndarray, centre: np.ndarray, size: np.ndarray
+    start: np.ndarray, stop: np.ndarray, centre: np.ndarray, half: np.ndarray
 ) -> np.ndarray:
-    """Say whether lines pass through boxes. The arguments broadcast, with x and y last."""
-    half, offset = (stop - start) / 2, (start + stop) / 2 - centre
-    (hx, hy), (ox, oy), (w, h) = ((a[..., 0], a[..., 1]) for a in (half, offset, size / 2))
-    near = (abs(ox) < w + abs(hx)) & (abs(oy) < h + abs(hy))
-    return np.asarray(near & (abs(ox * hy - oy * hx) < w * abs(hy) + h * abs(hx)))
+    """Count, along the last axis, lines that pass through boxes. x and y are the first axis."""
+    (hx, hy), (ox, oy), (w, h) = (stop - start) / 2, (start + stop) / 2 - centre, half
+    wide, high = abs(hx), abs(hy)
+    near = (abs(ox) < w + wide) & (abs(oy) < h + high)
+    return np.asarray((near & (abs(ox * hy - oy * hx) < w * high + h * wide)).sum(1))

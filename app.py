@@ -3,13 +3,15 @@
 import streamlit as st
 
 from semgraph.charts.timeline import counted
-from semgraph.ui.about import show_about
+from semgraph.ui import address
 from semgraph.ui.controls import choose_option
 from semgraph.ui.page import set_up, watch_index
 from semgraph.ui.ranking import choose_filters, show_arrivals, show_changes
+from semgraph.ui.stories import show_stories
 from semgraph.ui.text import heading, note, notice, plain_errors
 from semgraph.ui.word import follow_word, open_word, word_box
 
+METHOD_PAGE = "pages/7_Method.py"
 LISTS = {"changed": "Changed meaning", "new": "New words", "vanished": "Vanished words"}
 
 study = set_up("Discover")
@@ -20,15 +22,17 @@ with plain_errors():
     with st.container(horizontal=True, vertical_alignment="bottom"):
         with st.container(gap="xsmall"):
             heading("Which words changed?", 1)
-            note(
-                f"{counted(int(sizes['documents'].sum()), 'document')} and "
-                f"{sizes['words'].sum():,} words, in {len(sizes)} periods from {study.periods[0]} "
-                f"to {study.periods[-1]}. Click a word to open it."
-            )
+            with st.container(key="about", horizontal=True, vertical_alignment="center", gap=None):
+                with st.container(width="content"):
+                    note(
+                        f"{counted(int(sizes['documents'].sum()), 'document')} and "
+                        f"{sizes['words'].sum():,} words, in {len(sizes)} periods from "
+                        f"{study.periods[0]} to {study.periods[-1]}."
+                    )
+                st.page_link(METHOD_PAGE, label="How this works", query_params=address.carried())
         word_box(study, "", open_word)
 
-    with st.expander("How this works, and the size of each period"):
-        show_about(study)
+    show_stories(study)
     if not study.manifest.complete:
         watch_index(study)
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Mapping, Sequence
 from html import escape
 from typing import Any, NamedTuple, cast
-from urllib.parse import urlencode
 
 import polars as pl
 import streamlit as st
@@ -111,8 +110,18 @@ def _first_rows(table: pl.DataFrame) -> list[dict[str, Any]]:
     return table.head(st.session_state.setdefault("rows", ROWS)).to_dicts()
 
 
+def word_address(word: str, **choices: str) -> str:
+    """Return a word's page, escaped for an `href`."""
+    return escape(address.link("Word", word=word, **choices))
+
+
+def follow_link(choices: dict[str, str]) -> None:
+    """Open the word of a `word_address` within the session."""
+    open_word(choices.get("word"), align=None, **{n: choices.get(n) for n in ("period", "method")})
+
+
 def _link(word: str, **choices: str) -> str:
-    return f'<a href="Word?{escape(urlencode({"word": word, **choices}))}">{escape(word)}</a>'
+    return f'<a href="{word_address(word, **choices)}">{escape(word)}</a>'
 
 
 def _what_changed(row: Mapping[str, Any]) -> str:
@@ -136,14 +145,10 @@ def _what_changed(row: Mapping[str, Any]) -> str:
 def _show(
     columns: Sequence[Column], rows: Iterable[Sequence[str]], numbers: pl.DataFrame, name: str
 ) -> None:
-    def follow(choices: dict[str, str]) -> None:
-        period, method = choices.get("period"), choices.get("method")
-        open_word(choices.get("word"), period=period, method=method, align=None)
-
     def more() -> None:
         st.session_state["rows"] += ROWS
 
-    mount("links", "ranking", {"markup": table_markup(columns, rows)}, follow=follow)
+    mount("links", "ranking", {"markup": table_markup(columns, rows)}, follow=follow_link)
     with st.container(horizontal=True, vertical_alignment="center"):
         if len(numbers) > st.session_state["rows"]:
             st.button(f"Show more of the {len(numbers):,} words", on_click=more)

@@ -27,13 +27,18 @@ ADDED_LAYER = (1, 1)
 
 
 def choose_option(
-    name: str, label: str, options: Mapping[str, str], default: str | None = None, help: str = ""
+    name: str,
+    label: str,
+    options: Mapping[str, str],
+    default: str | None = None,
+    help: str = "",
+    labelled: bool = True,
 ) -> str:
     """Draw a row of buttons, one of which is on. `options` has the label of each."""
     chosen = address.recall_option(name, list(options), default)
     st.segmented_control(
         label, list(options), format_func=options.__getitem__, required=True, help=help or None,
-        **address.bound(name, chosen),
+        label_visibility="visible" if labelled else "collapsed", **address.bound(name, chosen),
     )  # fmt: skip
     return chosen
 

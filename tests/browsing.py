@@ -10,6 +10,7 @@ import time
 from contextlib import contextmanager
 from urllib.parse import parse_qsl, urlsplit
 
+import polars as pl
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
@@ -105,6 +106,63 @@ def type_word(page, word):
     box = page.get_by_role("textbox", name="Word", exact=True)
     box.fill(word)
     box.press("Enter")
+
+
+def upload(page, *files):
+    """Send files from the Studies page, and ask for their preview. A file is (name, bytes)."""
+    page.goto("/Studies")
+    payload = [{"name": name, "mimeType": "text/plain", "buffer": data} for name, data in files]
+    page.locator("input[type=file]").set_input_files(payload)
+    page.get_by_role("button", name="Preview").click()
+
+
+def pick_option(page, label, option):
+    page.get_by_role("combobox", name=label).click()
+    page.get_by_role("option", name=option).click()
+
+
+def fill_in(page, label, text):
+    box = page.get_by_role("textbox", name=label, exact=True)
+    box.fill(text)
+    box.press("Enter")
+
+
+def card(page, name):
+    """Return a study's card on the Studies page."""
+    title = page.get_by_role("heading", name=name, exact=True)
+    return page.locator("[class*=st-key-card-]").filter(has=title)
+
+
+def start_build(page, name, words="", periods=""):
+    """Build the upload whose preview is open, with the quick preset, and return its card."""
+    pick_option(page, "Preset", "Quick")
+    for label, text in (("Name", name), ("Target words", words), ("Periods", periods)):
+        fill_in(page, label, text)
+    page.get_by_role("button", name="Build", exact=True).click()
+    expect(card(page, name)).to_be_visible()
+    return card(page, name)
+
+
+def bring(page, file, name, words="", periods=""):
+    """Upload a file, build it to the end, and open the study's front page."""
+    upload(page, file)
+    built = start_build(page, name, words, periods)
+    expect(built.get_by_role("button", name=re.compile("Rebuild|Resume"))).to_be_visible()
+    assert built.locator(".sg-notice").all_inner_texts() == []
+    built.get_by_role("button", name="Open").click()
+    expect(page).to_have_title("Discover · semgraph")
+    settle(page)
+
+
+def tiny_corpus():
+    """Return a file of real sentences with "power" or "union", which builds in seconds."""
+    from precompute.demo import addresses
+
+    sentence = pl.col("text").str.extract_all(r"[A-Z][^.\n]{20,70} (power|union) [^.\n]{10,70}\.")
+    rows = addresses().select("year", "president", sentence).explode("text").drop_nulls()
+    early, late = rows.sort("year", "text").head(50), rows.sort("year", "text").tail(50)
+    table = pl.concat([early.with_columns(year=1800), late.with_columns(year=2000)])
+    return "addresses.csv", table.write_csv().encode()
 
 
 def choices(page):

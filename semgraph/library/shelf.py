@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Literal
 
 from semgraph import api
-from semgraph.errors import StudyError
+from semgraph.errors import SemgraphError
 from semgraph.store.home import home
 from semgraph.store.manifest import MANIFEST
 from semgraph.store.writing import fingerprint, replacing
@@ -100,7 +100,9 @@ def rename(listed: Listed, name: str) -> Listed:
 def remove(listed: Listed) -> None:
     """Delete one of the user's own studies, with its corpus. No build may be writing it."""
     if listed.kind != "own":
-        raise StudyError(f"{listed.name} was not made in the dashboard, so it is not deleted here.")
+        raise SemgraphError(
+            f"{listed.name} was not made in the dashboard, so it is not deleted here."
+        )
     try:
         for folder in (listed.path, listed.upload):
             if folder.is_symlink():
@@ -108,7 +110,7 @@ def remove(listed: Listed) -> None:
             elif folder.exists():
                 shutil.rmtree(folder)
     except OSError as error:
-        raise StudyError(
+        raise SemgraphError(
             f"{listed.name} could not be deleted: {error.strerror}. Close any program that has "
             "its files open, and try again."
         ) from error

@@ -23,7 +23,7 @@ READ_ONLY_OPTIONS = {"server.maxUploadSize": 0}
 
 def read_only() -> bool:
     """Say whether uploads, builds and edits are turned off."""
-    return read_only_at(st.get_option("server.address"))
+    return read_only_at(config.get_option("server.address"))
 
 
 def read_only_at(address: str | None) -> bool:
@@ -45,7 +45,7 @@ def is_loopback(address: str | None) -> bool:
 
 def private() -> bool:
     """Say whether the visitor is the person who started the dashboard, who may see its paths."""
-    return not read_only() and is_loopback(st.get_option("server.address"))
+    return not read_only() and is_loopback(config.get_option("server.address"))
 
 
 def guard() -> None:
@@ -60,7 +60,7 @@ def guard() -> None:
     headers = st.context.headers
     if not (
         read_only()
-        or st.get_option("server.allowedHosts")
+        or config.get_option("server.allowedHosts")
         or is_own_page(headers.get("Host"), headers.get("Origin"))
     ):
         raise SemgraphError(

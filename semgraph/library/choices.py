@@ -1,0 +1,78 @@
+"""What can be chosen for a build in the page. None of it names a file, a folder or a model."""
+
+import re
+from typing import Literal
+
+import stop_words
+
+from semgraph import api
+from semgraph.settings import Frozen, Settings, choose
+
+LABELS = {
+    "date_column": "Date column", "text_column": "Text column", "language": "Language",
+    "periods": "Periods", "words": "Target words", "preset": "Preset",
+    "date_order": "Day and month", "period_column": "Period column", "group_column": "Group column",
+    "sample": "Most documents a period", "vocabulary": "Words to rank", "seed": "Seed",
+    "ocr": "Clean scanned text",
+}  # fmt: skip
+# The reader's messages are written for the command line.
+REWORDINGS = (
+    (r"Give --date-order( dmy.*\(month first\))?", "Choose which is first with --date-order"),
+    (r"Add --language \w+", "Change --language"),
+    (r"chosen to fit the corpus: --periods .*", "chosen to fit the corpus."),
+    (r" `semgraph inspect` lists them\.", ""),
+    (r"the same command carries on", "Resume carries on"),
+    (
+        r"could not be loaded\. Check its name.*",
+        "could not be downloaded. Check the connection to huggingface.co, and then resume.",
+    ),
+)
+
+
+class Choices(Frozen):
+    """Options of `semgraph build`. None leaves one to the corpus or the preset."""
+
+    date_column: str | None = None
+    text_column: str | None = None
+    language: str = "en"
+    periods: str | None = None
+    words: str | None = None
+    preset: Literal["quick", "default"] = "default"
+    date_order: Literal["dmy", "mdy"] | None = None
+    period_column: str | None = None
+    group_column: str | None = None
+    sample: int | None = None
+    vocabulary: int | None = None
+    seed: int | None = None
+    ocr: bool = False
+
+    def settings(self) -> Settings:
+        return choose(**self.model_dump() | {"words": api.split_words(self.words)})
+
+    def for_reading(self) -> "Choices":
+        """Return these choices without those that have no say in how the corpus is read."""
+        return Choices(**self.model_dump(exclude={"words", "preset", "vocabulary"}))
+
+
+def languages() -> dict[str, str]:
+    """Return the name of each language that has both lemmas and stop words."""
+    from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
+
+    names = sorted(stop_words.LANGUAGE_MAPPING.items(), key=lambda pair: pair[1])
+    return {code: name.title() for code, name in names if code in SUPPORTED_LANGUAGES}
+
+
+def reworded(message: str) -> str:
+    """Return a message with the page's controls in place of the command's options.
+
+    >>> reworded("a.csv has no date column (found: id). Name one with --date-column.")
+    'a.csv has no date column (found: id). Name one under “Date column”.'
+    """
+
+    def control(match: re.Match[str]) -> str:
+        label = LABELS.get(match[2].replace("-", "_"))
+        return f"{'under ' * bool(match[1])}“{label}”" if label else match[0]
+
+    for pattern, replacement in REWORDINGS:
+        message = re.sub(pattern, replacement, message)
+    return re.sub(r"(with )?(?<!\S)--([a-z-]+)", control, message)

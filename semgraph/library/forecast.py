@@ -1,0 +1,166 @@
+"""How long a build will take, without loading a model, and how much of it is left.
+
+The rates are fitted to builds of the demo's corpus with both presets, on two cores with VNNI.
+"""
+
+from collections.abc import Sequence
+from math import ceil
+from typing import NamedTuple
+
+import numpy as np
+
+from semgraph.models import sequential, word2vec
+from semgraph.settings import FEWEST_USES, Settings
+
+READY = "The target words are ready"
+NEIGHBOURS = "Reading the uses of their neighbours"
+SUGGESTED = 12  # target words, when none are given
+
+# A content word's part of a text, by its rank in frequency.
+RANKS = np.arange(1, 20_001)
+RATES = 0.1 / (RANKS + 35) / (1 + (RANKS / 2500) ** 2)
+CONTENT = 0.46  # of a text's words
+TOKENS = 1.2  # for each word
+PASSAGE = 40  # words read around a use, at the most
+
+# Seconds on one core.
+LOADING = 8.0
+A_WORD = 1.6e-6  # read and indexed
+SKIP_GRAM, SEQUENTIAL = 2.6e-6, 3.6e-6  # for a content word in one pass
+TUNING = 8e-4  # for a token and a tuned layer
+A_LAYER = 5e-5  # for a word, in 8 bits
+SORTING = 5e-4  # for a use
+FLOAT32 = 2.3  # times as slow
+NEW_NEIGHBOURS = (7, 14)  # that a word brings to a period's first and second layer
+VISIBLE_LAYERS = 8
+
+
+class Step(NamedTuple):
+    task: str  # how the build's report of it begins
+    seconds: float
+
+
+class Machine(NamedTuple):
+    cores: int
+    int8: bool
+    gpu: bool = False
+
+
+def forecast(
+    words: Sequence[int], sentence_length: float, settings: Settings, machine: Machine
+) -> list[Step]:
+    """Return the steps of a build of periods with so many words, and the seconds of each."""
+    quotas, cores = settings.quotas, machine.cores
+    depth = 6 if "distil" in settings.model else 12
+    slow = 1 if machine.int8 or machine.gpu else FLOAT32
+    targets = len(settings.words) or SUGGESTED
+    content = [round(CONTENT * count) for count in words]
+
+    def by_period(seconds: Sequence[float]) -> float:
+        """A period stays on one core."""
+        return max(*seconds, float(np.mean(seconds)) * ceil(len(seconds) / cores))
+
+    def reading(size: int, chance: np.ndarray, quota: int | None, masked: int, seen: int) -> float:
+        """Seconds for a sample of each word that is wanted with this chance."""
+        hidden, shown = _words_read(size, min(sentence_length, PASSAGE), chance, quota, settings)
+        return A_LAYER * slow * (masked * hidden + seen * shown) / cores
+
+    def analysing(what: str, chance: np.ndarray, quota: int | None) -> list[Step]:
+        uses = sum(chance @ (RATES * size).clip(max=quota) for size in words)
+        seconds = sum(reading(size, chance, quota, depth, VISIBLE_LAYERS) for size in words)
+        return [
+            Step(f"Reading the uses of {what}", seconds),
+            Step(f"Finding the senses of {what}", SORTING * uses / min(2, cores)),
+        ]
+
+    def surrounding(count: int, known: np.ndarray) -> Step:
+        seconds = 0.0
+        for size, tokens in zip(words, content, strict=True):
+            real = RATES * size >= max(FEWEST_USES, word2vec.min_count(settings.vectors, tokens))
+            pool = max(1, real.sum())
+            inner, outer = (
+                real * (1 - known) * (1 - np.exp(-new * min(count, pool) / pool))
+                for new in NEW_NEIGHBOURS
+            )
+            seconds += reading(size, inner, quotas.neighbour, depth, 0)
+            seconds += reading(size, np.maximum(inner, outer), quotas.leaf, 0, VISIBLE_LAYERS)
+        return Step(NEIGHBOURS, seconds)
+
+    skip_gram = [SKIP_GRAM * n * word2vec.epochs(settings.vectors, n) for n in content]
+    in_order = [SEQUENTIAL * n * sequential.epochs(settings.sequential, n) for n in content]
+    lead_in = sum(in_order[period] for period in sequential.lead_in(len(words)))
+    tuned = [min(TOKENS * size, settings.tuning.tokens or np.inf) for size in words]
+    tuning = by_period([TUNING * (settings.tuning.layers or depth) * n for n in tuned])
+    calibrated = (RANKS <= 3000) * min(1, quotas.calibration / 3000)
+    chosen = (RANKS <= 500) * min(1, targets / 500)
+    indexed = 1.0 * (settings.vocabulary >= RANKS)
+    steps = [
+        Step("Reading the corpus", 0.1 * A_WORD * sum(words)),
+        Step("Loading the language models", LOADING),
+        Step("Finding sentences and words", A_WORD * sum(words)),
+        Step("Training word vectors", by_period(skip_gram)),
+        Step("Training word vectors through", lead_in + sum(in_order)),
+        Step("Tuning the masked model", 0.75 * tuning * slow**0.5),
+        Step("Checking it", 0.25 * tuning * slow**0.5),
+        Step("Learning what", reading(sum(words), calibrated, 6, depth, VISIBLE_LAYERS)),
+        *analysing("the target words", chosen, quotas.target),
+        surrounding(targets, chosen),
+    ]
+    if settings.vocabulary:
+        steps += [Step(READY, 0), *analysing("the vocabulary", indexed, quotas.indexed)]
+        steps.append(surrounding(settings.vocabulary, indexed))
+    return [*steps, Step("Exporting", 0.025 * targets * len(words))]
+
+
+def _words_read(
+    size: int, passage: float, chance: np.ndarray, quota: int | None, settings: Settings
+) -> tuple[float, float]:
+    """Return the words that pass through the masked and the visible model for one period's sample.
+
+    Every word takes its uses from the start of one order of sentences. Early on, a sentence holds
+    many wanted uses. Further on only the rare words still want any, and each costs a sentence.
+    """
+    places = np.concatenate([[0], np.geomspace(1, max(size, 1), 80)])
+    filled = np.searchsorted(-RATES, -(quota or np.inf) / places.clip(1e-9), side="right")
+    wanted = np.append(np.cumsum((chance * RATES)[::-1])[::-1], 0)[filled]
+    shown = 1 - np.exp(-passage * wanted)
+    hidden = np.maximum(shown, wanted / (settings.quotas.masked or 1 / passage))
+    return float(np.trapezoid(hidden, places)), float(np.trapezoid(shown, places))
+
+
+def until_ready(steps: Sequence[Step]) -> float:
+    """Return the seconds until the target words can be opened."""
+    tasks = [step.task for step in steps]
+    return sum(step.seconds for step in steps[: tasks.index(READY) if READY in tasks else None])
+
+
+class Countdown:
+    """The time left: the forecast, corrected by how the steps so far have compared with it."""
+
+    TRUST = 20.0  # the forecast counts for as much as so many seconds of evidence
+
+    def __init__(self, steps: Sequence[Step]) -> None:
+        self._steps, self._at, self._began = steps, -1, 0.0
+        self._expected = self._taken = self.TRUST
+
+    def reach(self, task: str, now: float) -> None:
+        """Move on to the step that this task is, past any that an earlier build finished."""
+        later = range(self._at + 1, len(self._steps))
+        # The longest match, since one task's name begins with another's.
+        matches = [i for i in later if task.startswith(self._steps[i].task)]
+        if not matches:
+            return
+        # Loading may include a download, which says nothing of the processor.
+        if self._at >= 0 and not self._steps[self._at].task.startswith("Loading"):
+            self._expected += self._steps[self._at].seconds
+            self._taken += now - self._began
+        self._at, self._began = max(matches, key=lambda i: len(self._steps[i].task)), now
+
+    def at(self, part: float, now: float) -> tuple[float, float | None]:
+        """Return the fraction done and the seconds left, with this part of the step done."""
+        if self._at < 0:
+            return 0.0, None
+        seconds, taken = self._steps[self._at].seconds, now - self._began
+        rest = (1 - part) * seconds + sum(step.seconds for step in self._steps[self._at + 1 :])
+        pace = (self._taken + taken * bool(part)) / (self._expected + part * seconds)
+        return 1 - rest / sum(step.seconds for step in self._steps), rest * pace

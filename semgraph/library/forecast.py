@@ -27,11 +27,12 @@ PASSAGE = 40  # words read around a use, at the most
 LOADING = 8.0
 A_WORD = 1.6e-6  # read and indexed
 SKIP_GRAM, SEQUENTIAL = 2.6e-6, 3.6e-6  # for a content word in one pass
-TUNING = 8e-4  # for a token and a tuned layer
-A_LAYER = 5e-5  # for a word, in 8 bits
-SORTING = 5e-4  # for a use
+TUNING, TUNING_LAYER = 5.6e-4, 5.3e-5  # for a token, and more for each layer under it
+A_LAYER = 5.4e-5  # for a word, in 8 bits
+SORTING = 1e-3  # for a use
 FLOAT32 = 2.3  # times as slow
-NEW_NEIGHBOURS = (7, 14)  # that a word brings to a period's first and second layer
+NEIGHBOURS_OF_ONE = (14, 28)  # words in the first and the second layer of a period's graph
+SHARING = 0.85  # words share neighbours, so their number grows only as this power
 VISIBLE_LAYERS = 8
 
 
@@ -79,8 +80,8 @@ def forecast(
             real = RATES * size >= max(FEWEST_USES, word2vec.min_count(settings.vectors, tokens))
             pool = max(1, real.sum())
             inner, outer = (
-                real * (1 - known) * (1 - np.exp(-new * min(count, pool) / pool))
-                for new in NEW_NEIGHBOURS
+                real * (1 - known) * (1 - np.exp(-new * min(count, pool) ** SHARING / pool))
+                for new in NEIGHBOURS_OF_ONE
             )
             seconds += reading(size, inner, quotas.neighbour, depth, 0)
             seconds += reading(size, np.maximum(inner, outer), quotas.leaf, 0, VISIBLE_LAYERS)
@@ -90,7 +91,7 @@ def forecast(
     in_order = [SEQUENTIAL * n * sequential.epochs(settings.sequential, n) for n in content]
     lead_in = sum(in_order[period] for period in sequential.lead_in(len(words)))
     tuned = [min(TOKENS * size, settings.tuning.tokens or np.inf) for size in words]
-    tuning = by_period([TUNING * (settings.tuning.layers or depth) * n for n in tuned])
+    tuning = by_period([(TUNING + TUNING_LAYER * depth) * n for n in tuned])
     calibrated = (RANKS <= 3000) * min(1, quotas.calibration / 3000)
     chosen = (RANKS <= 500) * min(1, targets / 500)
     indexed = 1.0 * (settings.vocabulary >= RANKS)
@@ -100,8 +101,8 @@ def forecast(
         Step("Finding sentences and words", A_WORD * sum(words)),
         Step("Training word vectors", by_period(skip_gram)),
         Step("Training word vectors through", lead_in + sum(in_order)),
-        Step("Tuning the masked model", 0.75 * tuning * slow**0.5),
-        Step("Checking it", 0.25 * tuning * slow**0.5),
+        Step("Tuning the masked model", 0.85 * tuning * slow**0.5),
+        Step("Checking it", 0.15 * tuning * slow**0.5),
         Step("Learning what", reading(sum(words), calibrated, 6, depth, VISIBLE_LAYERS)),
         *analysing("the target words", chosen, quotas.target),
         surrounding(targets, chosen),

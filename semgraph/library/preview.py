@@ -8,7 +8,7 @@ from pathlib import Path
 import polars as pl
 
 from semgraph.corpus import columns
-from semgraph.corpus.cells import Table
+from semgraph.corpus.cells import ROW, Table
 from semgraph.corpus.filenames import dates_in_names
 from semgraph.corpus.files import UnusableFile, find_files
 from semgraph.corpus.formats import DELIMITED, JSON, PARQUET, WORKBOOKS, read_file
@@ -52,7 +52,7 @@ def preview(corpus: Path) -> Preview:
             faults.append(error)
             continue
         texts += [text for text in contents if isinstance(text, Text)]
-        tables += [t for t in contents if isinstance(t, Table) and not t.cells.is_empty()]
+        tables += [t for t in contents if isinstance(t, Table) and t.height]
         if tables:
             break
     if not tables and not texts:
@@ -65,14 +65,14 @@ def preview(corpus: Path) -> Preview:
         cells = pl.DataFrame(rows[:ROWS], names, orient="row")
         return _preview(len(files), None, cells, "Date", "Text", prose)
 
-    table = tables[0]
+    table, cells = tables[0], tables[0].cells
     describes = match_files(table, (file.name for file in others)) is not None
-    date = _guess(lambda: columns.date_column(table.name, table.cells, Reading()))
+    date = _guess(lambda: columns.date_column(table.name, cells, Reading()))
     text = None
     if not describes:
-        text = _guess(lambda: columns.text_column(table.name, table.cells, Reading(), date))
-        prose = table.cells[text].drop_nulls() if text else prose
-    found = _preview(len(files), table.name, table.cells, date, text, prose)
+        text = _guess(lambda: columns.text_column(table.name, cells, Reading(), date))
+        prose = cells[text].drop_nulls() if text else prose
+    found = _preview(len(files), table.name, next(table.parts()).drop(ROW), date, text, prose)
     return found.model_copy(update={"describes": describes})
 
 

@@ -29,8 +29,8 @@ WORDS_HELP = (
 
 def show_uploader() -> None:
     note(
-        "A table with a date and a text in each row (CSV, Excel, JSON or Parquet), or text or TEI "
-        "files with a year in their names. Zip a folder to keep its subfolders."
+        "A table with a date and a text in each row (CSV, Excel, JSON or Parquet), or text, TEI "
+        "or CoNLL-U files with a year in their names. Zip a folder to keep its subfolders."
     )
     files = st.file_uploader(
         "Files or a zip", accept_multiple_files=True, label_visibility="collapsed",

@@ -132,7 +132,9 @@ def test_an_axis_that_subplots_share_is_written_once():
 
 
 def test_a_networks_labels_do_not_overlap_even_in_the_widest_font(monkeypatch):
-    monkeypatch.setattr("semgraph.charts.printing.picture.families", lambda _: ["DejaVu Sans"])
+    monkeypatch.setattr(
+        "semgraph.charts.printing.picture.choose_fonts", lambda _: (["DejaVu Sans"], "")
+    )
     tree = nx.full_rary_tree(5, 60)
     nx.set_node_attributes(tree, nx.shortest_path_length(tree, 0), "layer")
     stems = ("government", "illicit", "hummingbird", "правительство", "war")

@@ -13,7 +13,7 @@ import plotly.graph_objects as go
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.transforms import Bbox
 
-from semgraph.charts.printing.fonts import families, undrawable
+from semgraph.charts.printing.fonts import choose_fonts
 from semgraph.charts.printing.legend import draw_legend, draw_title
 from semgraph.charts.printing.notes import draw_note, draw_shape
 from semgraph.charts.printing.paint import Spec, is_array
@@ -51,7 +51,7 @@ def save(figure: go.Figure, path: str | Path, period: str | None = None) -> None
 def pictures(figure: go.Figure, kinds: Sequence[str] = KINDS) -> dict[str, bytes]:
     """Return a figure as `svg` and `png`: dark on white, with its whole legend beneath it."""
     layout, traces = _parts(figure)
-    fonts = {"font.family": families(_text([layout, traces]))}
+    fonts = {"font.family": choose_fonts(_text([layout, traces]))[0]}
     with (
         _DRAWING,
         matplotlib.style.context(["default", SETTINGS, fonts]),
@@ -84,7 +84,7 @@ def picture(figure: go.Figure, kind: str = "svg") -> bytes:
 
 def missing_letters(figure: go.Figure) -> str:
     """Return the letters of a figure that no installed font has, and so its PNG cannot show."""
-    return undrawable(_text(_parts(figure)))
+    return choose_fonts(_text(_parts(figure)))[1]
 
 
 def _save(sheet: Sheet, kind: str, box: Bbox) -> bytes:

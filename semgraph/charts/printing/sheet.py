@@ -131,7 +131,7 @@ class Sheet:
             lettering("", spec.get("tickfont", {}), self.font_size),
         )
         axis.set_tick_params(
-            which="both", length=0, pad=4, labelsize=font["fontsize"], labelcolor=font["color"],
+            which="both", length=0, pad=6, labelsize=font["fontsize"], labelcolor=font["color"],
             **{f"label{usual}": False} | {f"label{side}": own and spec.get("showticklabels", True)},
         )  # fmt: skip
         plot.spines[side].set(

@@ -131,6 +131,14 @@ def test_an_axis_that_subplots_share_is_written_once():
     assert texts(picture(figure)).count("row") == 1
 
 
+def test_crowded_ticks_are_thinned_and_a_scale_can_be_logarithmic():
+    figure = new_figure(yaxis_type="log").add_scatter(
+        x=[f"p{n}" for n in range(300)], y=[1, 1000] * 150
+    )
+    shown = texts(picture(figure))
+    assert {"p0", "10", "100", "1,000"} <= set(shown) and 20 < len(shown) < 60
+
+
 def test_a_networks_labels_do_not_overlap_even_in_the_widest_font(monkeypatch):
     monkeypatch.setattr(
         "semgraph.charts.printing.picture.choose_fonts", lambda _: (["DejaVu Sans"], "")

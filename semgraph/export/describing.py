@@ -107,7 +107,8 @@ def _corpus(study: Study, history: History) -> Iterator[str]:
         "period had more uses than its quota, they were sampled at random."
     )
     if gaps := [period.period for period in periods if period.graph is None]:
-        yield f"With fewer than {FEWEST_USES} such uses, {_listed(gaps)} had no shares or graph."
+        named = _listed(gaps) if len(gaps) <= MOST_LISTED else counted(len(gaps), "period")
+        yield f"With fewer than {FEWEST_USES} such uses, {named} had no shares or graph."
 
 
 def _senses(study: Study, history: History, options: Options) -> Iterator[str]:

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 from html import escape
+from itertools import compress
 
 import plotly.graph_objects as go
 import polars as pl
@@ -25,7 +26,7 @@ from semgraph.charts.temporal_lines import lines_figure
 from semgraph.charts.temporal_map import map_figure
 from semgraph.errors import WordError
 from semgraph.export.describing import USUAL, Options, methods
-from semgraph.export.reporting import report
+from semgraph.export.reporting import MOST_PICTURED, pictured, report
 from semgraph.study import Study
 from semgraph.temporal.cloud import cloud_table
 from semgraph.temporal.heatmap import heatmap_table
@@ -55,6 +56,11 @@ def word_files(
             missing += missing_letters(part)
         else:
             files[name] = safe_csv(part) if isinstance(part, pl.DataFrame) else part
+    if len(study.periods) > MOST_PICTURED:
+        notes.append(
+            f"Networks and clouds are pictured for at most {MOST_PICTURED} periods, at even steps. "
+            "The dashboard downloads any other."
+        )
     if missing:
         notes.append(
             f"No installed font has the letters {''.join(dict.fromkeys(missing))[:10]}, so the PNG "
@@ -87,12 +93,12 @@ def _sense_parts(study: Study, history: History) -> Parts:
         "connectivity": connectivity_chart(history),
         "connectivity.csv": connectivity_table(history),
     }
-    for period in (each.period for each in history.periods):
-        if (graph := period_graph(history, period)) is not None:
-            name = _of_period(period)
-            parts[f"network-{name}"] = network_figure(history, period)
-            parts[f"network-{name}.csv"] = edges_table(graph)
-            parts[f"{name}.graphml"] = graphml(graph)
+    graphs = {p: graph for p in study.periods if (graph := period_graph(history, p)) is not None}
+    for period in pictured(list(graphs)):
+        parts[f"network-{_of_period(period)}"] = network_figure(history, period)
+    for period, graph in graphs.items():
+        parts[f"network-{_of_period(period)}.csv"] = edges_table(graph)
+        parts[f"{_of_period(period)}.graphml"] = graphml(graph)
     return parts
 
 
@@ -114,9 +120,8 @@ def _neighbour_parts(study: Study, word: str, vectors: str) -> Parts:
         list(zip(headings, figures.values(), strict=True)),
     )
     animated = figures.pop("cloud")
-    for frame, period in enumerate(anchor.periods):
-        if anchor.present[frame]:
-            figures[f"cloud-{_of_period(period)}"] = still(animated, frame)
+    for period in pictured(list(compress(anchor.periods, anchor.present))):
+        figures[f"cloud-{_of_period(period)}"] = still(animated, anchor.periods.index(period))
     tables = {"similarity": lines.table, "cloud": cloud, "heatmap": heatmap, "map": places}
     return {
         "pictures.html": page,

@@ -1,5 +1,7 @@
 """One HTML page about a word, which holds its pictures and needs no network."""
 
+from collections.abc import Sequence
+
 import plotly.graph_objects as go
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
@@ -17,6 +19,7 @@ from semgraph.words.history import History, Sense, Use
 SENTENCES = 6  # for each sense, where it has fewer periods than this
 CONTEXT = 220  # characters shown on each side of the word
 COLUMNS = 6  # periods in one table, so that it fits on paper
+MOST_PICTURED = 24  # periods; a picture of each of hundreds would take many minutes
 
 
 def report(study: Study, history: History, options: Options = USUAL) -> bytes:
@@ -31,9 +34,8 @@ def report(study: Study, history: History, options: Options = USUAL) -> bytes:
         history=history,
         shares=_inline(shares_chart(history)),
         networks={
-            period.period: _inline(network_figure(history, period.period))
-            for period in history.periods
-            if period.graph is not None
+            period: _inline(network_figure(history, period))
+            for period in pictured([p.period for p in history.periods if p.graph is not None])
         },
         examples={sense.id: _examples(history, sense) for sense in history.senses},
         columns=COLUMNS,
@@ -42,13 +44,24 @@ def report(study: Study, history: History, options: Options = USUAL) -> bytes:
     return printable(page).encode()
 
 
+def pictured(periods: Sequence[str], most: int = MOST_PICTURED) -> list[str]:
+    """Return all periods, or `most` of them at even steps from the first to the last.
+
+    >>> pictured("abc"), pictured("abcdefg", 3)
+    (['a', 'b', 'c'], ['a', 'd', 'g'])
+    """
+    if len(periods) <= most:
+        return list(periods)
+    return [periods[round(step * (len(periods) - 1) / (most - 1))] for step in range(most)]
+
+
 def _inline(figure: go.Figure) -> Markup:
     svg = picture(figure).decode()
     return Markup(svg[svg.index("<svg") :])
 
 
 def _examples(history: History, sense: Sense) -> dict[str, tuple[Use, ...]]:
-    """A sense's most typical sentences, from every period that has some, but for the earliest."""
+    """A sense's most typical sentences, from across its periods, but for the earliest."""
     found = {
         period.period: others
         for period in history.periods
@@ -56,7 +69,8 @@ def _examples(history: History, sense: Sense) -> dict[str, tuple[Use, ...]]:
         if share.sense == sense.id
         if (others := tuple(use for use in share.examples if use != sense.earliest))
     }
-    return {period: uses[: max(1, SENTENCES // len(found))] for period, uses in found.items()}
+    shown = pictured(list(found), 2 * SENTENCES)
+    return {period: found[period][: max(1, SENTENCES // len(found))] for period in shown}
 
 
 def _parts(use: Use) -> tuple[str, str, str]:

@@ -32,7 +32,7 @@ def draw_shape(sheet: Sheet, shape: Spec) -> None:
     (x0, y0), (x1, y1) = _place(sheet, shape, "0"), _place(sheet, shape, "1")
     opacity, kind = shape.get("opacity", 1), shape.get("type", "rect")
     line = stroke(shape.get("line", {}), INK, opacity)
-    common = {
+    common: Spec = {
         "transform": _frame(sheet, shape),
         "zorder": -1 if shape.get("layer") == "below" else 1,
     }

@@ -1,6 +1,7 @@
 """A figure's subplots, with their scales, ticks and titles."""
 
 from itertools import pairwise
+from math import ceil
 from typing import Any
 
 import numpy as np
@@ -57,7 +58,7 @@ class Sheet:
         """Return the subplot with these two axes."""
         if (x, y) not in self._plots:
             (left, right), (bottom, top) = (self.axis(n).get("domain", (0, 1)) for n in (x, y))
-            shared = {
+            shared: Spec = {
                 f"share{name[0]}": plot
                 for names, plot in self._plots.items()
                 for name, other in zip((x, y), names, strict=True)
@@ -108,7 +109,7 @@ class Sheet:
         if not spec.get("visible", True):
             axis.set_visible(False)
             return
-        limits, own = axis.get_view_interval().copy(), plot is self.plot_on(name)
+        limits, own = tuple(axis.get_view_interval()), plot is self.plot_on(name)
         if "tickvals" in spec:
             texts = spec.get("ticktext") or [_tick(value, spec) for value in spec["tickvals"]]
             axis.set_ticks(self.numbers(name, spec["tickvals"]), list(map(words, texts)))
@@ -165,6 +166,8 @@ def _slant_if_crowded(plot: Axes, spec: Spec) -> None:
     if spec.get("tickangle") or any(one.overlaps(other) for one, other in pairwise(boxes)):
         step = min((abs(b.x0 + b.x1 - a.x0 - a.x1) / 2 for a, b in pairwise(boxes)), default=np.inf)
         angle = 45 if step > 1.5 * max((box.height for box in boxes), default=0) else 90
-        for label in labels:
+        every = ceil(max((box.height for box in boxes), default=0) / step) if angle == 90 else 1
+        for number, label in enumerate(labels):
+            label.set_visible(number % every == 0)
             end = "left" if spec.get("side") == "top" else "right"
             label.set(rotation=angle, ha=end, va="center", rotation_mode="anchor")

@@ -28,8 +28,6 @@ from semgraph.charts.printing.paint import (
 from semgraph.charts.printing.sheet import Sheet
 from semgraph.charts.style import PALETTE
 
-HATCHES = {"/": "////", "\\": "\\\\\\\\", "x": "xxxx", "-": "----", "|": "||||", ".": "..."}
-
 
 def draw_traces(sheet: Sheet, traces: list[Spec]) -> list[Artist | None]:
     """Draw as plotly does: heatmaps, then bars, then scatters, each kind in the order given."""
@@ -49,7 +47,7 @@ def draw_traces(sheet: Sheet, traces: list[Spec]) -> list[Artist | None]:
             keys.append(None)
         else:
             raise ValueError(f"A {trace['type']} trace cannot be drawn as a file.")
-        if not len(trace.get("y", trace.get("x", ()))):
+        if not any(len(trace.get(letter, ())) for letter in "xy"):
             keys[-1] = None  # as in plotly, a trace without points is not in the legend
     return keys
 
@@ -84,7 +82,6 @@ def _scatter(sheet: Sheet, plot: Axes, trace: Spec, colour: str) -> Artist:
         line = stroke(trace.get("line", {}), colour, opacity)
         plot.plot(x, y, zorder=2, **line)
         key = Line2D([], [], **line)
-    _errors(plot, trace, x, y, colour)
     shown = np.flatnonzero(np.isfinite(x + y)).tolist()
     if "markers" in mode:
         marker = trace.get("marker", {})
@@ -137,18 +134,6 @@ def _write(
     )  # fmt: skip
 
 
-def _errors(plot: Axes, trace: Spec, x: np.ndarray, y: np.ndarray, colour: str) -> None:
-    for letter in "xy":
-        if "array" in (error := trace.get(f"error_{letter}", {})) and error.get("visible", True):
-            reach = np.array([error.get("arrayminus", error["array"]), error["array"]], float)
-            width = error.get("thickness", 2) * POINT
-            plot.errorbar(
-                x, y, fmt="none", ecolor=rgba(error.get("color", colour)), elinewidth=width,
-                capsize=error.get("width", 4) * POINT, capthick=width, zorder=2,
-                **{f"{letter}err": reach.clip(0)},
-            )  # fmt: skip
-
-
 def _slot(sheet: Sheet, trace: Spec, traces: list[Spec]) -> tuple[int, int]:
     """Which of the bars that stand side by side is this trace's, and how many there are."""
 
@@ -176,7 +161,6 @@ def _bars(
     # A stacked trace may skip places, and must still be as wide as the others.
     step = min(steps.min(initial=np.inf), 1 if stacked or not len(steps) else np.inf)
     room = step * (1 - sheet.layout.get("bargap", 0.2)) / slot[1]
-    centres, ends = np.full((2, len(places)), np.nan)
     for point in np.flatnonzero(np.isfinite(places + sizes)).tolist():
         size, width = sizes[point], at(trace.get("width", room), point)
         stack = (plot, slot, places[point], size < 0)
@@ -184,7 +168,7 @@ def _bars(
         centre = places[point] + (slot[0] - (slot[1] - 1) / 2) * room
         if "offset" in trace:
             centre = places[point] + at(trace["offset"], point) + width / 2
-        stacks[stack], centres[point], ends[point] = base + size, centre, base + size
+        stacks[stack] = base + size
         style = _bar_style(at(marker, point), colour, trace.get("opacity", 1))
         (bar,) = (plot.barh if lying else plot.bar)(centre, size, width, base, zorder=1.5, **style)
         if base:  # an axis ends at the foot of a bar only if that is zero
@@ -198,7 +182,6 @@ def _bars(
             _write(
                 sheet, plot, trace, point, (along, centre) if lying else (centre, along), place, 3
             )
-    _errors(plot, trace, *((ends, centres) if lying else (centres, ends)), INK)
     return Patch(**_bar_style(at(marker, 0), colour, trace.get("opacity", 1)))
 
 
@@ -208,7 +191,6 @@ def _bar_style(marker: Spec, colour: str, opacity: float) -> Spec:
         "facecolor": rgba(marker.get("color", colour), opacity * marker.get("opacity", 1)),
         "edgecolor": rgba(outline.get("color", "white")),
         "linewidth": outline.get("width", 0) * POINT,
-        "hatch": HATCHES.get(marker.get("pattern", {}).get("shape")),
     }
 
 

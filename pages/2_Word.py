@@ -42,7 +42,7 @@ with plain_errors():
     period = current_period(history)
 
     with publishing:
-        offer_report(study, history, layers)
+        offer_report(study, history)
     show_headline(history)
     graph, shares = st.columns([3, 2], gap="medium")
     with graph:

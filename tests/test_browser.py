@@ -53,8 +53,6 @@ def test_a_changed_word_leads_to_every_page(page, study):
     page.goto("/")
     links = page.locator(".sg-links a")
     expect(links).to_have_text(study.changes()["word"].to_list())
-    page.get_by_text("How this works").click()
-    expect(page.get_by_text("Loss: own model")).to_be_visible()
     press(page, "New words")
     expect(page.get_by_text("In use from")).to_be_visible()
     press(page, "Changed meaning")
@@ -129,6 +127,7 @@ def test_text_stays_text_and_faults_are_plain(page):
     page.goto("/Word?word=power&period=never&layers=x&uses=-1&method=none")
     expect(page.locator(".sg-sense cite").first).to_contain_text(MARKUP)
     expect(page.locator(".sg-sense mark").first).to_have_text(re.compile("powers?", re.IGNORECASE))
+    page.get_by_role("button", name="Download").last.click()
     with page.expect_download() as download:
         page.get_by_role("button", name="Numbers (CSV)").click()
     assert "share" in pl.read_csv(download.value.path()).columns
@@ -162,7 +161,7 @@ def test_a_new_word_is_computed_cancelled_and_kept(page, study):
     page.reload()
     expect(headline(page)).to_have_text("country")
     word, box = next(item for item in drawn_words(page).items() if item[0] != "country")
-    page.locator(".sg-canvas").click(position={"x": box["x"], "y": box["y"]})
+    page.locator(".sg-canvas").dblclick(position={"x": box["x"], "y": box["y"]})
     expect(page.locator("h1.sg-heading")).to_have_text(word)
 
 

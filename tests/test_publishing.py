@@ -16,7 +16,7 @@ from playwright.sync_api import expect
 import semgraph
 from semgraph import api
 from semgraph.charts.spreadsheet import safe_csv
-from semgraph.export import Options, methods, report, uses_table
+from semgraph.export import methods, report, uses_table
 from semgraph.settings import choose
 
 PERIOD = "../<i>$1$</i>"
@@ -72,8 +72,8 @@ def test_uses_come_with_context_labels_and_columns_and_run_no_formula(corrected)
 
 
 def test_the_methods_follow_the_study_and_the_corrections(corrected):
-    history = corrected.history("post")
-    paragraph, references = methods(corrected, history, Options(layers=((4, 7),)))
+    history = corrected.history("post", layers=((4, 7),))
+    paragraph, references = methods(corrected, history)
     hidden = sum(period.hidden for period in history.periods)
     for fact in (
         f"{corrected.sizes()['words'].sum():,} words",
@@ -91,7 +91,7 @@ def test_the_methods_claim_nothing_that_another_method_did_not_do(path):
     study = semgraph.open(path)
     history = study.history("post", "components", "previous", overlap=2)
     study.settings = choose(preset="paper", seed=7, model="mine", group_column="speaker")
-    paragraph = methods(study, history, Options(overlap=2)).paragraph
+    paragraph = methods(study, history).paragraph
     for fact in ("seed 7", "the period before", "at least 2", "all layers, 30 epochs", "not corr"):
         assert fact in paragraph
     assert not any(text in paragraph for text in ("Wilson", "p-value", "spectral", "Liu"))

@@ -6,24 +6,12 @@ from typing import NamedTuple
 
 from semgraph.charts.timeline import counted
 from semgraph.export.references import KOLLI, MIKOLOV, MODELS, REFERENCES, WILSON, XU
-from semgraph.graphs.alignment import OVERLAP, PERSISTENCE
 from semgraph.senses.change import PERMUTATIONS
-from semgraph.settings import FEWEST_USES, Layers, Vectors
+from semgraph.settings import FEWEST_USES, Vectors
 from semgraph.study import Study
 from semgraph.words.history import History
 
 MOST_LISTED = 12
-
-
-class Options(NamedTuple):
-    """What `Study.history` was asked for, where a history does not record it."""
-
-    layers: Layers | None = None
-    overlap: int = OVERLAP
-    persistence: int = PERSISTENCE
-
-
-USUAL = Options()
 
 
 class Methods(NamedTuple):
@@ -34,16 +22,14 @@ class Methods(NamedTuple):
         return "\n\n".join([self.paragraph, *self.references]) + "\n"
 
 
-def methods(
-    study: Study, history: History, options: Options = USUAL, vectors: str | None = None
-) -> Methods:
+def methods(study: Study, history: History, vectors: str | None = None) -> Methods:
     """Say how a history was made. `vectors` adds the pictures of neighbours over time."""
     sentences = [
         *_corpus(study, history),
-        *_senses(study, history, options),
+        *_senses(study, history),
         *_corrections(history),
         *_change(study, history),
-        *_graphs(study, history, options),
+        *_graphs(study, history),
         *(_neighbours(study, vectors) if vectors else ()),
     ]
     paragraph = " ".join(sentences)
@@ -111,7 +97,7 @@ def _corpus(study: Study, history: History) -> Iterator[str]:
         yield f"With fewer than {FEWEST_USES} such uses, {named} had no shares or graph."
 
 
-def _senses(study: Study, history: History, options: Options) -> Iterator[str]:
+def _senses(study: Study, history: History) -> Iterator[str]:
     if history.method == "usage":
         scope = "of all periods together" if history.align == "pooled" else "of each period"
         yield (
@@ -130,7 +116,7 @@ def _senses(study: Study, history: History, options: Options) -> Iterator[str]:
         what = "telling substitutes" if history.method == "usage" else "words"
         yield (
             f"A cluster continues the sense of the cluster in {where} with which it shares most "
-            f"{what}, and at least {options.overlap}."
+            f"{what}, and at least {history.overlap}."
         )
     elif history.align != "pooled":
         yield "Clusters were not aligned between periods."
@@ -142,8 +128,8 @@ def _senses(study: Study, history: History, options: Options) -> Iterator[str]:
             "not for uses put in the wrong sense."
         )
     else:
-        if history.align in ("previous", "history") and options.persistence > 1:
-            yield f"Senses found in fewer than {options.persistence} periods form the residual."
+        if history.align in ("previous", "history") and history.persistence > 1:
+            yield f"Senses found in fewer than {history.persistence} periods form the residual."
         yield "A share is a sense's part of the graph's neighbours, and not of the uses."
 
 
@@ -175,12 +161,12 @@ def _change(study: Study, history: History) -> Iterator[str]:
         )
 
 
-def _graphs(study: Study, history: History, options: Options) -> Iterator[str]:
+def _graphs(study: Study, history: History) -> Iterator[str]:
     settings, tuning = study.settings, study.settings.tuning
     part = "all layers" if tuning.layers is None else f"top {counted(tuning.layers, 'layer')}"
     rank = f", rank {tuning.rank}" if tuning.rank else ""
     text = f"up to {tuning.tokens:,} tokens" if tuning.tokens else "all its text"
-    (near, instead), *further = options.layers or settings.layers
+    (near, instead), *further = history.layers
     deeper = "".join(f", then {a} and {b} for each of those" for a, b in further)
     masked, visible = (
         getattr(settings, role) if history.method == "usage" else _model(study, role)

@@ -25,7 +25,7 @@ from semgraph.charts.temporal_heatmap import heatmap_figure
 from semgraph.charts.temporal_lines import lines_figure
 from semgraph.charts.temporal_map import map_figure
 from semgraph.errors import WordError
-from semgraph.export.describing import USUAL, Options, methods
+from semgraph.export.describing import methods
 from semgraph.export.reporting import MOST_PICTURED, pictured, report
 from semgraph.study import Study
 from semgraph.temporal.cloud import cloud_table
@@ -38,17 +38,17 @@ Parts = dict[str, bytes | pl.DataFrame | go.Figure]  # a table is one file, and 
 
 
 def word_files(
-    study: Study, history: History, vectors: str = "sequential", options: Options = USUAL
+    study: Study, history: History, vectors: str = "sequential"
 ) -> tuple[dict[str, bytes], list[str]]:
     """Return each file by its name, and notes on what had to be left out."""
     notes, parts = [], _sense_parts(study, history)
     try:
         parts |= _neighbour_parts(study, history.key, vectors)
-        described = methods(study, history, options, vectors)
+        described = methods(study, history, vectors)
     except WordError as error:
         notes.append(f"There are no pictures of neighbours. {error}")
-        described = methods(study, history, options)
-    files = {"report.html": report(study, history, options), "methods.txt": str(described).encode()}
+        described = methods(study, history)
+    files = {"report.html": report(study, history), "methods.txt": str(described).encode()}
     missing = ""
     for name, part in parts.items():
         if isinstance(part, go.Figure):

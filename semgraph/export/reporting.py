@@ -11,25 +11,24 @@ from semgraph.charts.printing.picture import picture
 from semgraph.charts.shares import shares_chart
 from semgraph.charts.style import printable, sense_colour
 from semgraph.charts.timeline import sample_size, sense_name, too_few
-from semgraph.export.describing import USUAL, Options, methods
+from semgraph.export.describing import methods
 from semgraph.study import Study
 from semgraph.ui.table import probability
 from semgraph.words.history import History, Sense, Use
 
 SENTENCES = 6  # for each sense, where it has fewer periods than this
-CONTEXT = 220  # characters shown on each side of the word
 COLUMNS = 6  # periods in one table, so that it fits on paper
 MOST_PICTURED = 24  # periods; a picture of each of hundreds would take many minutes
 
 
-def report(study: Study, history: History, options: Options = USUAL) -> bytes:
+def report(study: Study, history: History) -> bytes:
     """Return the headline, shares, senses with their sentences, networks and methods."""
     templates = Environment(
         loader=PackageLoader("semgraph.export", ""), autoescape=True, undefined=StrictUndefined,
         trim_blocks=True, lstrip_blocks=True,
     )  # fmt: skip
     shown = (probability, sample_size, sense_colour, sense_name, too_few)
-    templates.filters |= {function.__name__: function for function in shown} | {"parts": _parts}
+    templates.filters |= {function.__name__: function for function in shown}
     page = templates.get_template("report.html").render(
         history=history,
         shares=_inline(shares_chart(history)),
@@ -39,7 +38,7 @@ def report(study: Study, history: History, options: Options = USUAL) -> bytes:
         },
         examples={sense.id: _examples(history, sense) for sense in history.senses},
         columns=COLUMNS,
-        methods=methods(study, history, options),
+        methods=methods(study, history),
     )
     return printable(page).encode()
 
@@ -71,12 +70,3 @@ def _examples(history: History, sense: Sense) -> dict[str, tuple[Use, ...]]:
     }
     shown = pictured(list(found), 2 * SENTENCES)
     return {period: found[period][: max(1, SENTENCES // len(found))] for period in shown}
-
-
-def _parts(use: Use) -> tuple[str, str, str]:
-    before, word, after = use.text[: use.start], use.text[use.start : use.end], use.text[use.end :]
-    if len(before) > CONTEXT:
-        before = "… " + before[-CONTEXT:].split(" ", 1)[-1]
-    if len(after) > CONTEXT:
-        after = after[:CONTEXT].rsplit(" ", 1)[0] + " …"
-    return before, word, after

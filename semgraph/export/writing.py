@@ -7,7 +7,6 @@ from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from semgraph.errors import SemgraphError
-from semgraph.export.describing import USUAL, Options
 from semgraph.export.files import word_files
 from semgraph.store.writing import replacing
 from semgraph.study import Study
@@ -21,13 +20,12 @@ def export_word(
     history: History,
     out: str | Path,
     vectors: str = "sequential",
-    options: Options = USUAL,
 ) -> tuple[list[Path], list[str]]:
     """Write a word's files, and return their paths and notes on what had to be left out.
 
     Raises `SemgraphError`, and writes nothing, if a file that no export wrote would be lost.
     """
-    files, notes = word_files(study, history, vectors, options)
+    files, notes = word_files(study, history, vectors)
     return write_files(files, Path(out).expanduser()), notes
 
 
@@ -42,11 +40,9 @@ def write_files(files: dict[str, bytes], out: Path) -> list[Path]:
     return [out / name for name in files]
 
 
-def zipped(
-    study: Study, history: History, vectors: str = "sequential", options: Options = USUAL
-) -> bytes:
+def zipped(study: Study, history: History, vectors: str = "sequential") -> bytes:
     """Return the files that `export_word` writes, with its notes, if any, as `notes.txt`."""
-    files, notes = word_files(study, history, vectors, options)
+    files, notes = word_files(study, history, vectors)
     buffer = io.BytesIO()
     with ZipFile(buffer, "w", ZIP_DEFLATED) as archive:
         for name, data in files.items():

@@ -142,7 +142,9 @@ def _table(study: Study, listing: Listing, history: History | None, key: str) ->
     opened = st.session_state.get(f"{key}-passage")
     columns = [name for name in uses.columns if name.startswith(evidence.OWN)]
     data = {
-        "rows": uses.drop("text", "label", strict=False).to_dict(as_series=False),
+        "rows": uses.drop("text", "end", "document", "label", strict=False).to_dict(
+            as_series=False
+        ),
         "columns": {name: name.removeprefix(evidence.OWN) for name in columns},
         "senses": {sense: [label, sense_colour(sense)] for sense, label in senses.items()},
         "targets": targets,

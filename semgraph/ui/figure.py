@@ -11,8 +11,7 @@ import polars as pl
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from semgraph.charts.graphml import edges_table, graphml
-from semgraph.charts.network_figure import network_figure, period_graph
+from semgraph.charts.graphml import graphml
 from semgraph.charts.spreadsheet import safe_csv
 from semgraph.charts.stills import frame_names, still
 from semgraph.ui.component import mount
@@ -70,13 +69,6 @@ def offer_figure(
     with _menu(name):
         _offer_pictures(make_figure, name)
         _offer_numbers(name, numbers, graph)
-
-
-def offer_network(history: History, period: str, colouring: str = "sense") -> None:
-    """Show the downloads of a period's network, unless the period is a gap."""
-    if (graph := period_graph(history, period)) is not None:
-        drawing = partial(network_figure, history, period, colouring)
-        offer_figure(drawing, f"{history.word} network {period}", edges_table(graph), graph)
 
 
 def offer_table(table: pl.DataFrame, name: str, label: str = "Numbers (CSV)") -> None:

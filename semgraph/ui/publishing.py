@@ -5,7 +5,6 @@ from functools import partial
 import streamlit as st
 
 from semgraph.charts.spreadsheet import safe_csv
-from semgraph.settings import Layers
 from semgraph.study import Study
 from semgraph.ui.figure import offer_file
 from semgraph.words.history import History
@@ -29,8 +28,8 @@ OFFERS = {
 }
 
 
-def offer_report(study: Study, history: History, layers: Layers | None = None) -> None:
-    """Show the Publish button. `layers` are those that `history` was asked for with."""
+def offer_report(study: Study, history: History) -> None:
+    """Show the Publish button."""
 
     def make(kind: str) -> bytes:
         from semgraph import export  # matplotlib is slow to import
@@ -38,7 +37,7 @@ def offer_report(study: Study, history: History, layers: Layers | None = None) -
         if kind == "csv":
             return safe_csv(export.uses_table(study, history))
         write = export.report if kind == "html" else export.zipped
-        return write(study, history, options=export.Options(layers))
+        return write(study, history)
 
     with st.popover("Publish", icon=":material/ios_share:", key="publish"):
         for kind, (name, label, explanation) in OFFERS.items():

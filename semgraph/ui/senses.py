@@ -14,8 +14,6 @@ from semgraph.ui.picking import Pick, pick
 from semgraph.ui.table import Column, probability, table_markup
 from semgraph.words.history import History, Period, Sense, Share, Use
 
-CONTEXT = 220  # characters shown on each side of the word
-
 
 def show_headline(history: History) -> None:
     """Show the word, what changed, and the figures behind that."""
@@ -85,11 +83,7 @@ def show_senses(history: History, period: str) -> None:
 
 def sentence(use: Use) -> str:
     """Return a use as HTML, as it was written, with the word marked and with its source."""
-    before, word, after = use.text[: use.start], use.text[use.start : use.end], use.text[use.end :]
-    if len(before) > CONTEXT:
-        before = "… " + before[-CONTEXT:].split(" ", 1)[-1]
-    if len(after) > CONTEXT:
-        after = after[:CONTEXT].rsplit(" ", 1)[0] + " …"
+    before, word, after = use.parts
     source = use.citation
     return (
         f'<p dir="auto">{escape(before)}<mark>{escape(word)}</mark>{escape(after)} '

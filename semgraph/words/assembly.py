@@ -160,7 +160,7 @@ class Word:
                 pl.Series("period", self.periods).gather(ranked["period"]),
                 "sense", "text", "start", "end", "date", "source", "document", "sentence",
             ),
-            asked=self.asked,
+            layers=layers, overlap=overlap, persistence=persistence, asked=self.asked,
             note=self.replay.notes.get(None, ""),
             edits=self.replay.outcomes,
             grain=self.replay.grain() if has_tree else None,

@@ -14,6 +14,7 @@ from semgraph.words.selection import Selection, uses_of
 
 AROUND = 3  # sentences on either side make a passage
 MOST_LINKS = 1000  # sentences of each kind
+PLACE = ("text", "start", "end", "document", "sentence")
 OWN = "column:"
 
 
@@ -52,8 +53,8 @@ def concordance(texts: Texts, uses: pl.DataFrame) -> pl.DataFrame:
         text.str.slice(start, end - start).alias("word"),
         text.str.slice(end).alias("right"),
         *(name for name in ("sense", "label") if name in uses.columns),
-        "period", "date", "source", "text", "start", "sentence",
-    ).hstack(texts.own_columns(uses["document"]).get_columns())  # fmt: skip
+        "period", "date", "source", *texts.own_columns(uses["document"]), *PLACE,
+    )  # fmt: skip
 
 
 def of_history(texts: Texts, history: History, period: str | None) -> pl.DataFrame:
@@ -66,7 +67,6 @@ def of_history(texts: Texts, history: History, period: str | None) -> pl.DataFra
 
 def for_spreadsheet(uses: pl.DataFrame) -> pl.DataFrame:
     """Return a concordance with its documents' columns under their own names, if those are free."""
-    uses = uses.drop("text", "start", "sentence")
     names = {name: name.removeprefix(OWN) for name in uses.columns}
     return uses.rename({old: new for old, new in names.items() if new not in names})
 

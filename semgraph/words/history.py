@@ -6,7 +6,10 @@ from typing import Any
 import networkx as nx
 import polars as pl
 
-from semgraph.graphs.alignment import RESIDUAL, Link
+from semgraph.graphs.alignment import OVERLAP, PERSISTENCE, RESIDUAL, Link
+from semgraph.settings import Layers
+
+CONTEXT = 220  # characters quoted on each side of a use
 
 
 @dataclass(frozen=True)
@@ -18,6 +21,16 @@ class Use:
     end: int
     date: str | None
     source: str
+
+    @property
+    def parts(self) -> tuple[str, str, str]:
+        """What comes before the word, the word, and what comes after, cut to a length to quote."""
+        before, after = self.text[: self.start], self.text[self.end :]
+        if len(before) > CONTEXT:
+            before = "… " + before[-CONTEXT:].split(" ", 1)[-1]
+        if len(after) > CONTEXT:
+            after = after[:CONTEXT].rsplit(" ", 1)[0] + " …"
+        return before, self.text[self.start : self.end], after
 
     @property
     def citation(self) -> str:
@@ -127,6 +140,9 @@ class History:
     links: tuple[Link, ...]
     change: Change | None
     uses: pl.DataFrame
+    layers: Layers = ()
+    overlap: int = OVERLAP
+    persistence: int = PERSISTENCE
     asked: int | None = None
     note: str = ""
     edits: tuple[Outcome, ...] = ()

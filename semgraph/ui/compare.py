@@ -213,7 +213,7 @@ def _ringed(history: History, shared: pl.DataFrame) -> Panel:
 
 
 def _show_shared(one: History, other: History, shared: pl.DataFrame) -> None:
-    rows = []
+    rows: list[tuple[str, ...]] = []
     for a, b in zip(one.periods, other.periods, strict=True):
         if a.graph is None or b.graph is None:
             rows.append((escape(a.period), "–", "<small>too few uses</small>", ""))

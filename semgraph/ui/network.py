@@ -118,7 +118,7 @@ def show_stills(
     """Draw a panel with one graph for each of some periods, over one legend and with no slider."""
     graphs = [graph for panel in panels.values() for graph in _drawn(panel)]
     places, span = place_words(graphs, canvas), similarity_span(graphs)
-    frames = [
+    frames: list[list[dict[str, Any]]] = [
         [_frame(panel.graphs[0], period, colouring, places, span, canvas) | {"legend": []}]
         for period, panel in panels.items()
     ]

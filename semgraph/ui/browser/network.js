@@ -235,7 +235,7 @@ class View {
     this.root = Object.assign(root, { tabIndex: -1 });
     const head = add(root, "div", "sg-period");
     this.player = addButton(head, "sg-play", "", "Play", () => this.play(!this.playing));
-    this.word = add(head, "strong", "sg-word");
+    this.word = add(head, "strong", "sg-subject");
     this.period = add(head, "strong", "sg-shown");
     this.caption = add(head, "span", "sg-note");
     this.sizer = add(head, "button", "sg-size");

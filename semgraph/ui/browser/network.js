@@ -238,7 +238,7 @@ class View {
     this.word = add(head, "strong", "sg-subject");
     this.period = add(head, "strong", "sg-shown");
     this.caption = add(head, "span", "sg-note");
-    this.sizer = add(head, "button", "sg-size");
+    this.sizer = add(head, "button", "sg-enlarge");
     this.sizer.onclick = () => this.enlarge(!this.large);
     this.slider = Object.assign(add(root, "input", "sg-slider"), { type: "range", min: 0 });
     this.slider.setAttribute("aria-label", "Period");

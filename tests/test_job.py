@@ -7,6 +7,7 @@ import sys
 
 import pytest
 from conftest import SMALL, small_corpus
+from tiny import differing, files, make_tiny
 
 import semgraph
 from semgraph.api import run_build
@@ -14,11 +15,6 @@ from semgraph.build.progress import Progress
 from semgraph.cli import main
 from semgraph.settings import choose
 from semgraph.store.writing import writing
-
-
-def files(folder):
-    found = (path for path in folder.rglob("*") if path.is_file() and path.suffix != ".lock")
-    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in found}
 
 
 def command(capsys, *arguments):
@@ -45,19 +41,27 @@ class Stopping(Progress):
         self.notes.append(note)
 
 
-def test_the_same_seed_gives_the_same_bytes_even_after_interruptions(study_path, tmp_path):
-    progress, partial = Stopping(), []
+def test_the_same_seed_gives_the_same_bytes_even_after_interruptions(tmp_path_factory, tmp_path):
+    tiny, out, progress, partial = make_tiny(tmp_path_factory), tmp_path / "study", Stopping(), []
     while True:
         try:
-            run_build(small_corpus(), tmp_path, choose(**SMALL), progress)
+            tiny.build(out, progress)
             break
         except KeyboardInterrupt:
-            if (tmp_path / "study.json").exists():
-                partial.append(semgraph.open(tmp_path).indexed())
+            if (out / "study.json").exists():
+                partial.append(semgraph.open(out).indexed())
     assert len(progress.stopped) >= 10
-    assert partial[0] == ["post", "power"]  # the target words open while the index fills
-    assert files(tmp_path) == files(study_path)
-    assert not any(str(tmp_path).encode() in data for data in files(tmp_path).values())
+    assert partial[0] == ["nation", "state"]  # the target words open while the index fills
+    assert differing(out, tiny.study) == []
+    assert not any(str(tmp_path.parent).encode() in data for data in files(out).values())
+
+
+def test_the_real_models_give_the_same_bytes_again(study, tmp_path):
+    copy = shutil.copytree(study.path, tmp_path / "study")
+    for stage in ("spaces", "targets"):
+        shutil.rmtree(copy / study.manifest.stages[stage])
+    run_build(small_corpus(), copy, choose(**SMALL), Progress())
+    assert differing(copy, study.path) == []
 
 
 def test_other_words_redo_only_what_depends_on_them(study, tmp_path):

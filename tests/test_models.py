@@ -1,5 +1,6 @@
 """The fast path gives what the model itself gives."""
 
+from functools import cache
 from itertools import pairwise
 
 import numpy as np
@@ -10,14 +11,16 @@ from transformers import AutoModelForMaskedLM
 
 from semgraph.build.analysing import sample
 from semgraph.build.observing import Models, Observer, with_text
+from semgraph.models import encoder as encoders
 from semgraph.models import tuning
-from semgraph.models.encoder import Batch, load, probe, quicken, run
+from semgraph.models.encoder import Batch, probe, quicken, run
 from semgraph.models.hardware import device
 from semgraph.models.masked import MaskedModel
 from semgraph.models.passages import as_cited, plan
 from semgraph.settings import PRESETS, Settings
 
 ROBERTA, BERT = PRESETS["quick"]["model"], Settings().sense_model
+load = cache(encoders.load)
 
 
 @pytest.fixture(scope="module")

@@ -4,8 +4,6 @@ The offline job and the on-demand path both come through here.
 """
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
-from pathlib import Path
 
 import numpy as np
 import polars as pl
@@ -14,17 +12,15 @@ from semgraph.build.observing import Observer
 from semgraph.build.progress import Progress
 from semgraph.build.recording import record, with_senses
 from semgraph.corpus.sampling import sample_uses
-from semgraph.models.hardware import cores, side_by_side
+from semgraph.models.hardware import one_thread
 from semgraph.settings import FEWEST_USES
 from semgraph.store.contents import Contents
 from semgraph.store.entries import Entries, Part
 from semgraph.store.texts import Texts
-from semgraph.store.writing import replacing
 from semgraph.words.picks import Neighbours
 from semgraph.words.selection import Selection, uses_of, whole_word
 
-SHARD = 10_000  # uses between two points that a build can resume from
-WORDS_AT_ONCE = 250
+SHARD = 10_000  # uses that the models read as one piece of work
 RIDERS = 0.5  # of a sample's size, at the most
 
 
@@ -50,57 +46,32 @@ def with_riders(observer: Observer, uses: pl.DataFrame, period: int) -> pl.DataF
     return pl.concat([uses, more]).sort("sentence", "start", "key")
 
 
-def analyse(
-    observer: Observer,
-    words: Sequence[Selection],
-    quota: int | None,
-    scratch: Path,
-    progress: Progress,
-    what: str,
-) -> Part:
-    """Return the entries of words, with senses. What the models saw is kept in `scratch`."""
-    texts = observer.texts
-    shards = {}
-    for period in range(len(texts.periods)):
-        sampled = with_riders(observer, sample(texts, words, period, quota), period)
-        for number, uses in enumerate(sampled.iter_slices(SHARD)):
-            shards[scratch / f"{period}-{number}.parquet"] = (period, uses)
-    left = {path: shard for path, shard in shards.items() if not path.exists()}
-    progress.start(f"Reading the uses of {what}", 2 * sum(len(uses) for _, uses in left.values()))
-    for path, (period, uses) in left.items():
-        seen = observer.everything(uses, period, progress.advance).sort("key", maintain_order=True)
-        with replacing(path) as partial:
-            seen.write_parquet(partial, compression="uncompressed", row_group_size=1000)
-
-    progress.start(f"Finding the senses of {what}", len(words))
-    words = sorted(words, key=lambda word: word.key)
-    everything = pl.scan_parquet(list(shards), glob=False)
-    analysed = pl.col("key").is_in([word.key for word in words])
-    riders = everything.filter(~analysed).drop("masked").collect()
-    parts = [record(riders, riders)]
-    for start, stop in pairwise([*range(0, len(words), WORDS_AT_ONCE), len(words)]):
-        wanted = pl.col("key").is_between(pl.lit(words[start].key), pl.lit(words[stop - 1].key))
-        seen = everything.filter(wanted, analysed).collect()
-        parts.append(sort_words(texts, words[start:stop], seen, progress))
-    return Part.join(parts)
-
-
 def sort_words(
     texts: Texts, words: Sequence[Selection], seen: pl.DataFrame, progress: Progress
 ) -> Part:
     """Return the entries of words whose uses the models have seen."""
-    seen = seen.hstack(texts.sentences(seen["sentence"]))
+    return sort_placed(texts, words, in_sentences(texts, seen), progress)
+
+
+def in_sentences(texts: Texts, uses: pl.DataFrame) -> pl.DataFrame:
+    return uses.hstack(texts.sentences(uses["sentence"]))
+
+
+def sort_placed(
+    texts: Texts, words: Sequence[Selection], seen: pl.DataFrame, progress: Progress
+) -> Part:
+    """Do what `sort_words` does, for uses that have their sentences' columns."""
     by_key = seen.partition_by("key", as_dict=True)
-    present = [word for word in words if (word.key,) in by_key]
-    if not present:
-        return Part.join([])
     uses, changes = [], []
-    for found, change in side_by_side(
-        lambda w: with_senses(texts, w, by_key[w.key,]), present, cores()
-    ):
-        uses.append(found)
-        changes.append(change)
-        progress.advance(1)
+    with one_thread():
+        for word in words:
+            if (word.key,) in by_key:
+                found, change = with_senses(texts, word, by_key[word.key,])
+                uses.append(found)
+                changes.append(change)
+            progress.advance(1)
+    if not uses:
+        return Part.join([])
     table = pl.concat(uses)
     return record(table, table, changes)
 

@@ -1,6 +1,8 @@
 """Write the target words' graphs, senses and shares as JSON files."""
 
 import json
+from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
 from urllib.parse import quote
 
@@ -24,10 +26,26 @@ def file_name(key: str) -> str:
     return f"word-{name if len(name) <= LONGEST_NAME else name[:LONGEST_NAME] + fingerprint(key)}"
 
 
+def file_names(keys: Sequence[str]) -> list[str]:
+    """Return the words' file names, which differ by more than case, as Windows and macOS need.
+
+    >>> file_names(["Essen", "essen", "Haus"])
+    ['word-Essen', 'word-essen~2', 'word-Haus']
+    """
+    taken: Counter[str] = Counter()
+    names = {}
+    for key in sorted(keys):
+        name = file_name(key)
+        taken[name.lower()] += 1
+        names[key] = name if taken[name.lower()] == 1 else f"{name}~{taken[name.lower()]}"
+    return [names[key] for key in keys]
+
+
 def export_targets(folder: Path, contents: Contents, progress: Progress) -> None:
     """Write a file for each target word: what `show --json` gives, by method and alignment."""
-    progress.start("Exporting the target words", len(contents.manifest.targets))
-    for key in contents.manifest.targets:
+    keys = contents.manifest.targets
+    progress.start("Exporting the target words", len(keys))
+    for key, name in zip(keys, file_names(keys), strict=True):
         word = Word(contents, contents.entries, select(contents.texts, key))
         histories = [
             word.history(method, align, contents.settings.layers, OVERLAP, PERSISTENCE).to_json()
@@ -35,5 +53,5 @@ def export_targets(folder: Path, contents: Contents, progress: Progress) -> None
             for align in aligns
         ]
         text = json.dumps(histories, ensure_ascii=False, separators=(",", ":"))
-        (folder / f"{file_name(key)}.json").write_bytes(text.encode())
+        (folder / f"{name}.json").write_bytes(text.encode())
         progress.advance(1)

@@ -2,36 +2,35 @@
 
 import time
 from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from importlib.metadata import version
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from semgraph.build.analysing import analyse, surround
+from semgraph.build import training
+from semgraph.build.bench import Bench
 from semgraph.build.choosing import frequent_words, suggest_targets
+from semgraph.build.crew import Crew
 from semgraph.build.estimate import estimate
 from semgraph.build.exporting import export_targets
 from semgraph.build.indexing import corpus_fingerprint, index_corpus, index_inputs
-from semgraph.build.observing import Models, Observer, learn_spaces
+from semgraph.build.observing import Models
 from semgraph.build.progress import Progress
-from semgraph.build.sequential import train_sequential
-from semgraph.build.training import train_vectors, tune_tops
+from semgraph.build.recipes import LIBRARIES, RECIPES
+from semgraph.build.sharding import count_uses, neighbours_stage, senses_stage
 from semgraph.corpus.cleaning_report import summary
 from semgraph.corpus.documents import Documents
-from semgraph.errors import CorpusError, WordError
-from semgraph.settings import FEWEST_USES, Settings
-from semgraph.store.contents import Contents
-from semgraph.store.entries import Part
+from semgraph.errors import CorpusError, SemgraphError, WordError
+from semgraph.models.encoder import folder_setup
+from semgraph.settings import FEWEST_USES, MODELS, Settings
+from semgraph.store.contents import ENTRY_STAGES, Contents
 from semgraph.store.manifest import Manifest
 from semgraph.store.texts import Texts
-from semgraph.store.writing import Writer, fingerprint, writing
+from semgraph.store.writing import Writer, writing
 from semgraph.words.selection import Selection, counts_of, select, uses_of, whole_word
 
-LIBRARIES = ("semgraph", "gensim", "torch", "transformers", "simplemma", "polars", "scipy")
-# Raise a stage's number when its code would give another result, so that it is built again.
-RECIPES = {
-    "corpus": 1, "vectors": 1, "sequential": 2, "tuned": 1, "spaces": 1,
-    "targets": 2, "near": 1, "index": 2, "around": 1, "graphs": 1,
-}  # fmt: skip
+NOT_BUILT_ON = ("sequential", "graphs")
 Report = dict[str, dict[str, float]]
 
 
@@ -42,15 +41,34 @@ def run_job(
     progress: Progress,
     scheduler: str | None = None,
 ) -> Report:
-    """Build a study, or bring one up to date, and return each stage's seconds and uses."""
-    models = Models(settings)
-    with writing(out) as writer:
-        job = Job(writer, documents, settings, models, progress)
-        job.run()
-        return job.report
+    """Build a study, or bring one up to date, and return each stage's seconds and uses.
+
+    With the address of a Dask `scheduler`, its workers do the stages' pieces.
+    """
+    with _client(scheduler, progress) as client:
+        models = Models(settings)
+        with writing(out.absolute()) as writer:
+            job = Job(writer, documents, settings, models, progress)
+            job.run(client)
+    return {name: job.report[name] for name in RECIPES if name in job.report}
+
+
+def _client(scheduler: str | None, progress: Progress) -> AbstractContextManager[Any]:
+    if not scheduler:
+        return nullcontext()
+    if find_spec("distributed") is None:
+        raise SemgraphError(
+            "--scheduler needs Dask, which is not installed. Install semgraph with its extra, "
+            "as semgraph[cluster], or run: pip install distributed"
+        )
+    from semgraph.build.cluster import connected
+
+    return connected(scheduler, progress)
 
 
 class Job:
+    crew: Crew  # once there is a corpus to work on
+
     def __init__(
         self,
         writer: Writer,
@@ -65,83 +83,133 @@ class Job:
         self.targets: list[Selection] = []
         self.report: Report = {}
 
-    def run(self) -> None:
-        settings, progress, models = self.settings, self.progress, self.models
-        quotas, seed = settings.quotas, settings.seed
+    def run(self, client: Any) -> None:
+        settings, progress = self.settings, self.progress
+        if self.writer.has_finished_study():
+            progress.say("The earlier study stays as it is until this build has finished.")
         corpus = self._stage(
             "corpus",
             index_inputs(self.corpus, settings),
             lambda folder: index_corpus(folder, self.documents, settings, progress),
         )
-        texts = Texts(corpus, settings.language, seed)
-        if texts.cleaning is not None:
-            progress.say(summary(texts.cleaning))
-        self.targets = self._given_targets(texts)
-        if settings.preset == "paper":
-            progress.say(estimate(texts, models, settings, len(self.targets) or 12))
+        bench = Bench(Contents(self.writer.folder, self._manifest()), self.models)
+        if bench.texts.cleaning is not None:
+            progress.say(summary(bench.texts.cleaning))
+        self.targets = self._given_targets(bench.texts)
+        if client is None:
+            self.crew = Crew(bench, progress)
+            if settings.preset == "paper":
+                progress.say(estimate(bench.texts, self.models, settings, len(self.targets) or 12))
+        else:
+            from semgraph.build.cluster import Cluster
 
-        vectors = self._stage(
-            "vectors",
-            [corpus.name, settings.vectors, seed],
-            lambda folder: train_vectors(folder, texts, settings, progress),
-        )
-        if not self.targets:
-            self.targets = [whole_word(texts, word) for word in suggest_targets(self._contents())]
-            if not self.targets:
-                raise CorpusError(
-                    f"The corpus is too small: no word has {FEWEST_USES} uses in any period."
-                )
-            names = ", ".join(word.name for word in self.targets)
-            progress.say(f"Target words, suggested by frequency and drift: {names}.")
-        phrases = {word.key: word for word in self.targets if word.found is not None}
-        self._stage(
-            "sequential",
-            [corpus.name, settings.sequential, settings.lemmas, list(phrases), seed],
-            lambda folder: train_sequential(folder, texts, [*phrases.values()], settings, progress),
-        )
-        masked = [models.revisions["model"], settings.tuning]
-        tuned = self._stage(
-            "tuned",
-            [corpus.name, masked, seed],
-            lambda folder: tune_tops(folder, texts, models.masked, settings, progress),
-        )
-        spaces = self._stage(
-            "spaces",
-            [corpus.name, models.revisions, quotas.calibration, quotas.masked, seed],
-            lambda folder: learn_spaces(folder, texts, models, progress),
-        )
-        observer = Observer(self._contents(), models)
-        read_with = [tuned.name, spaces.name, settings.vectors.min_count, quotas.neighbour]
-        drawn_with = [vectors.name, settings.layers, quotas.neighbour, quotas.leaf]
-
-        targets = self._analyse(
-            "targets", "the target words", observer, self.targets, quotas.target, read_with
-        )
-        near = self._surround("near", observer, self.targets, [targets.name, drawn_with])
-        keys = {word.key for word in self.targets}
-        frequent = (whole_word(texts, word) for word in frequent_words(texts, settings.vocabulary))
-        indexed = [word for word in frequent if word.key not in keys]
-        last = near
-        if indexed:
-            self.writer.publish(self._manifest())
-            progress.say("The target words are ready, and can be browsed while the index fills.")
-            index = self._analyse(
-                "index", "the vocabulary", observer, indexed, quotas.indexed, read_with
-            )
-            last = self._surround(
-                "around", observer, [*self.targets, *indexed], [near.name, index.name]
-            )
-        self._stage(
-            "graphs", last.name, lambda folder: export_targets(folder, self._contents(), progress)
-        )
+            self.crew = Cluster(bench, progress, client, self.writer.scratch("cluster"))
+            self.crew.get_ready()
+        try:
+            self._after_corpus(corpus)
+        finally:
+            self.crew.stop()
         self.writer.publish(self._manifest(complete=True))
         self.writer.tidy(RECIPES)
 
-    def _stage(self, name: str, inputs: Any, write: Callable[[Path], None]) -> Path:
+    def _after_corpus(self, corpus: str) -> None:
+        settings, bench = self.settings, self.crew.bench
+        quotas, seed, revisions = settings.quotas, settings.seed, self.models.revisions
+        vectors = self._shared("vectors", [corpus, settings.vectors, seed], training.vectors_stage)
+        self.targets = self.targets or self._suggested_targets()
+        finish_sequential = self._begin_sequential(corpus)
+
+        setups = [folder_setup(getattr(settings, role)) for role in MODELS]
+        masked = [revisions["model"], settings.tuning, *setups[0]]
+        tuned = self._shared("tuned", [corpus, masked, seed], training.tuned_stage)
+        spaces = self._shared(
+            "spaces",
+            [corpus, revisions, quotas.calibration, quotas.masked, seed, *setups[0], *setups[1]],
+            training.spaces_stage,
+        )
+        read_with = [tuned, spaces, settings.vectors.min_count, quotas.neighbour]
+        drawn_with = [vectors, settings.layers, quotas.neighbour, quotas.leaf]
+        words = self.targets
+        targets = self._senses("targets", "the target words", words, quotas.target, read_with)
+        last = near = self._shared("near", [targets, drawn_with], neighbours_stage, words)
+        finish_sequential()
+
+        keys, texts = {word.key for word in words}, bench.texts
+        frequent = (whole_word(texts, word) for word in frequent_words(texts, settings.vocabulary))
+        if indexed := [word for word in frequent if word.key not in keys]:
+            self._offer_targets()
+            index = self._senses("index", "the vocabulary", indexed, quotas.indexed, read_with)
+            last = self._shared("around", [near, index], neighbours_stage, [*words, *indexed])
+        bench.catch_up(self._manifest())
+        self._stage(
+            "graphs", last, lambda folder: export_targets(folder, bench.contents, self.progress)
+        )
+
+    def _stage(self, name: str, inputs: Any, write: Callable[[Path], None]) -> str:
+        """Build a stage unless it is there, and return its folder's name."""
         began = time.perf_counter()
-        folder = self.writer.stage(name, [RECIPES[name], inputs], write)
+        if self.writer.lost(folder := self._place(name, inputs)):
+            self.progress.say(f"The study is damaged in {folder.name}, which is built again.")
+        self.writer.stage(name, [RECIPES[name], inputs], write, name not in NOT_BUILT_ON)
         self.report[name] = {"seconds": round(time.perf_counter() - began, 2)}
-        return folder
+        if name in ENTRY_STAGES:
+            self.report[name]["uses"] = count_uses(folder)
+        return folder.name
+
+    def _place(self, name: str, inputs: Any) -> Path:
+        return self.writer.place(name, [RECIPES[name], inputs])
+
+    def _shared(self, name: str, inputs: Any, stage: Callable[..., None], *arguments: Any) -> str:
+        """Build a stage whose pieces the crew does."""
+
+        def write(folder: Path) -> None:
+            self.crew.bench.catch_up(self._manifest())
+            stage(
+                folder, self.writer.scratch(self._place(name, inputs).name), self.crew, *arguments
+            )
+
+        return self._stage(name, inputs, write)
+
+    def _senses(
+        self, name: str, what: str, words: Sequence[Selection], quota: int | None, inputs: Any
+    ) -> str:
+        inputs = [inputs, sorted(word.key for word in words), quota]
+        return self._shared(name, inputs, senses_stage, words, quota, what)
+
+    def _begin_sequential(self, corpus: str) -> Callable[[], object]:
+        """Start the one stage that can use only one core, and return what waits for it."""
+        settings = self.settings
+        phrases = {word.key: word for word in self.targets if word.found is not None}
+        inputs = [corpus, settings.sequential, settings.lemmas, list(phrases), settings.seed]
+        place = self._place("sequential", inputs)
+        piece = training.sequential_piece(self.writer.scratch(place.name), [*phrases.values()])
+        started = {} if self.writer.has(place) else self.crew.beside(piece)
+
+        def write(folder: Path) -> None:
+            self.crew.finish("Training word vectors through the periods", started)
+            training.gather(folder, [piece.folder])
+
+        return lambda: self._stage("sequential", inputs, write)
+
+    def _offer_targets(self) -> None:
+        """Let the target words be browsed, unless readers would lose a finished study."""
+        if not self.writer.has_finished_study():
+            self.writer.publish(self._manifest())
+            self.progress.say(
+                "The target words are ready, and can be browsed while the index fills."
+            )
+
+    def _suggested_targets(self) -> list[Selection]:
+        bench = self.crew.bench
+        bench.catch_up(self._manifest())
+        words = [whole_word(bench.texts, word) for word in suggest_targets(bench.contents)]
+        if not words:
+            raise CorpusError(
+                f"The corpus is too small: no word has {FEWEST_USES} uses in any period."
+            )
+        names = ", ".join(word.name for word in words)
+        self.progress.say(f"Target words, suggested by frequency and drift: {names}.")
+        return words
 
     def _given_targets(self, texts: Texts) -> list[Selection]:
         """Return the words asked for, less those that the corpus lacks, unless it lacks all."""
@@ -162,55 +230,16 @@ class Job:
             self.progress.say(f"{fault} It is left out.")
         return list(found.values())
 
-    def _analyse(
-        self,
-        name: str,
-        what: str,
-        observer: Observer,
-        words: Sequence[Selection],
-        quota: int | None,
-        inputs: Any,
-    ) -> Path:
-        inputs = [inputs, sorted(word.key for word in words), quota]
-        scratch = f"seen-{fingerprint(RECIPES[name], inputs)}"
-
-        def make() -> Part:
-            return analyse(
-                observer, words, quota, self.writer.scratch(scratch), self.progress, what
-            )
-
-        return self._entries(name, inputs, make)
-
-    def _surround(
-        self, name: str, observer: Observer, words: Sequence[Selection], inputs: Any
-    ) -> Path:
-        def make() -> Part:
-            contents, periods = self._contents(), range(len(self.documents.periods))
-            self.progress.start("Reading the uses of their neighbours", len(periods))
-            entries, progress = contents.entries, self.progress
-            return Part.join(
-                [surround(observer, contents, entries, words, t, progress) for t in periods]
-            )
-
-        return self._entries(name, inputs, make)
-
-    def _entries(self, name: str, inputs: Any, make: Callable[[], Part]) -> Path:
-        folder = self._stage(name, inputs, lambda folder: make().write(folder))
-        self.report[name]["uses"] = len(Part.read(folder).uses)
-        return folder
-
     def _manifest(self, complete: bool = False) -> Manifest:
+        stages = self.writer.stages
         return Manifest(
             settings=self.models.portable_settings(self.writer.folder),
             periods=tuple(self.documents.periods),
             corpus=self.corpus,
             revisions=self.models.revisions,
             libraries={name: version(name) for name in LIBRARIES},
-            stages=self.writer.stages,
+            stages={name: stages[name] for name in RECIPES if name in stages},
             targets=tuple(word.key for word in self.targets),
             notes=tuple(self.documents.notes),
             complete=complete,
         )
-
-    def _contents(self) -> Contents:
-        return Contents(self.writer.folder, self._manifest())

@@ -2,27 +2,28 @@
 
 import os
 from collections.abc import Callable
-from functools import cached_property
 from pathlib import Path
 from threading import Lock
 
 import numpy as np
 import polars as pl
+from safetensors import SafetensorError
+from safetensors.torch import load_file
 
 from semgraph.build.choosing import frequent_words
 from semgraph.build.progress import Progress
-from semgraph.build.training import read_top
 from semgraph.corpus.sampling import sample_uses
 from semgraph.errors import ModelError
 from semgraph.models import word2vec
 from semgraph.models.encoder import load
-from semgraph.models.masked import MaskedModel, Top
+from semgraph.models.masked import MaskedModel, Top, Weights
 from semgraph.models.visible import VisibleModel
 from semgraph.senses.space import Space, fit_space, not_senses
 from semgraph.settings import MODELS, Settings
 from semgraph.store.contents import Contents
 from semgraph.store.manifest import intact
 from semgraph.store.texts import Texts
+from semgraph.store.vectors import write_array
 from semgraph.words.selection import uses_of, whole_word
 
 VIEWS = ("visible", "masked")
@@ -30,6 +31,7 @@ CALIBRATION_USES = 6
 CALIBRATION_POOL = 3000  # the most frequent words
 REAL_WORD = 10  # a word with this many uses in a period may be a substitute there
 TOPS_KEPT = 8
+LEARNING_SPACES = "Learning what is grammar and what is sense"
 Advance = Callable[[int], None]
 
 
@@ -38,8 +40,13 @@ class Models:
 
     def __init__(self, settings: Settings, revisions: dict[str, str | None] | None = None) -> None:
         self.settings = settings
-        self.encoders = {r: load(getattr(settings, r), (revisions or {}).get(r)) for r in MODELS}
-        self.revisions = {role: encoder.revision for role, encoder in self.encoders.items()}
+        wanted = {role: (getattr(settings, role), (revisions or {}).get(role)) for role in MODELS}
+        loaded = {model: load(*model) for model in dict.fromkeys(wanted.values())}
+        self._encoders = {role: loaded[model] for role, model in wanted.items()}
+        self._masked: MaskedModel | None = None
+        self._visible: VisibleModel | None = None
+        self._lock = Lock()
+        self.revisions = {role: encoder.revision for role, encoder in self._encoders.items()}
         if revisions and revisions != self.revisions:
             raise ModelError(
                 f"The model in {settings.model} is not the one that this study was built with. "
@@ -64,13 +71,23 @@ class Models:
         }
         return self.settings.model_copy(update=relative)
 
-    @cached_property
-    def masked(self) -> MaskedModel:
-        return MaskedModel(self.encoders["model"], self.settings.tuning.layers)
+    # Each model keeps only the weights that it runs. Letting go of its encoder frees the rest.
 
-    @cached_property
+    @property
+    def masked(self) -> MaskedModel:
+        with self._lock:
+            if self._masked is None:
+                self._masked = MaskedModel(self._encoders["model"], self.settings.tuning.layers)
+                del self._encoders["model"]
+            return self._masked
+
+    @property
     def visible(self) -> VisibleModel:
-        return VisibleModel(self.encoders["sense_model"])
+        with self._lock:
+            if self._visible is None:
+                self._visible = VisibleModel(self._encoders["sense_model"])
+                del self._encoders["sense_model"]
+            return self._visible
 
     def views(
         self, uses: pl.DataFrame, spaces: dict[str, Space] | None, top: Top | None, advance: Advance
@@ -90,24 +107,37 @@ def with_text(texts: Texts, uses: pl.DataFrame) -> pl.DataFrame:
 
 def learn_spaces(folder: Path, texts: Texts, models: Models, progress: Progress) -> None:
     """Write the space of each view, learnt from a few uses each of many frequent words."""
+    uses = calibration_uses(texts, models.settings)
+    progress.start(LEARNING_SPACES, 2 * len(uses))
+    write_spaces(folder, uses, models.views(uses, None, None, progress.advance))
+
+
+def calibration_uses(texts: Texts, settings: Settings) -> pl.DataFrame:
     pool = np.random.default_rng(texts.seed).permutation(frequent_words(texts, CALIBRATION_POOL, 1))
-    words = [
-        whole_word(texts, word) for word in pool[: models.settings.quotas.calibration].tolist()
-    ]
+    words = [whole_word(texts, word) for word in pool[: settings.quotas.calibration].tolist()]
     uses = uses_of(texts, words).with_columns(date="period", period=0, quota=CALIBRATION_USES)
-    uses = with_text(texts, sample_uses(uses, texts.seed)).with_columns(period="date")
-    progress.start("Learning what is grammar and what is sense", 2 * len(uses))
-    states = models.views(uses, None, None, progress.advance)
+    return with_text(texts, sample_uses(uses, texts.seed)).with_columns(period="date")
+
+
+def write_spaces(folder: Path, uses: pl.DataFrame, states: dict[str, np.ndarray]) -> None:
     for view in VIEWS:
         space = fit_space(states[view], uses["word"].to_numpy(), not_senses(uses))
         table = np.column_stack([space.mean, space.deviation, space.projection])
-        np.save(folder / f"{view}.npy", table.astype(np.float32))
+        write_array(folder / f"{view}.npy", table.astype(np.float32))
 
 
 def read_spaces(folder: Path) -> dict[str, Space]:
     with intact(folder / "visible.npy"):
         tables = {view: np.load(folder / f"{view}.npy", allow_pickle=False) for view in VIEWS}
     return {view: Space(t[:, 0], t[:, 1], t[:, 2:].copy()) for view, t in tables.items()}
+
+
+def read_top(folder: Path, period: int) -> Weights:
+    with intact(path := folder / f"{period}.safetensors"):
+        try:
+            return load_file(path)
+        except SafetensorError as error:
+            raise ValueError from error
 
 
 class Observer:

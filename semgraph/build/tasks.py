@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import networkx as nx
 
 from semgraph.build.progress import Progress
+from semgraph.build.recipes import RECIPES
 from semgraph.errors import SemgraphError
 from semgraph.store import cache
 from semgraph.store.contents import Contents
@@ -129,7 +130,8 @@ class Tasks:
         return Observer(self._contents, Models.of_study(self._contents))
 
     def _key(self, word: Selection, quota: int | None) -> str:
-        return f"{fingerprint(self._contents.manifest.stages)}/{quota}/{word.key}"
+        # The stages say what the study was built with, and the recipes what would run now.
+        return f"{fingerprint(self._contents.manifest.stages, RECIPES)}/{quota}/{word.key}"
 
     def kept(self, word: Selection, quota: int | None) -> Part | None:
         """Return the word's entries if they were computed before."""

@@ -1,41 +1,82 @@
-"""The stages that learn from each period: word vectors, and the masked model's tops."""
+"""The stages that learn from the corpus: word vectors, the masked model's tops, and the spaces."""
 
 import json
-from collections.abc import Callable
+import shutil
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 import polars as pl
-from safetensors.torch import load_file, save_file
+from safetensors.torch import save
 
-from semgraph.build.progress import Progress
+from semgraph.build.bench import Bench
+from semgraph.build.crew import Advance, Crew, Piece
+from semgraph.build.observing import (
+    LEARNING_SPACES,
+    VIEWS,
+    calibration_uses,
+    read_top,
+    write_spaces,
+)
+from semgraph.build.progress import Parts, Progress
+from semgraph.build.sequential import train_sequential
 from semgraph.build.vectors import train_period
 from semgraph.corpus.sampling import priority
 from semgraph.models import tuning, word2vec
 from semgraph.models.hardware import cores, side_by_side, workers
 from semgraph.models.masked import MaskedModel, Weights
 from semgraph.settings import Settings
-from semgraph.store.manifest import intact
 from semgraph.store.texts import Texts
-from semgraph.store.writing import replacing
+from semgraph.store.vectors import write_array
+from semgraph.words.selection import Selection
 
 OTHERS = 5  # the most other periods whose tops are scored on a period's held-out sentences
 SHORT_SENTENCE = 5  # tokens; so many sentences as this allows are fetched to fill a budget
+TRAINING_VECTORS = "Training word vectors"
+
+
+def gather(folder: Path, pieces: Iterable[Path], pattern: str = "*") -> None:
+    """Copy the pieces' files into a stage. They stay where they are, in case this is stopped."""
+    for piece in pieces:
+        for path in piece.glob(pattern):
+            shutil.copyfile(path, folder / path.name)
+
+
+def _vector_work(texts: Texts, settings: Settings) -> list[int]:
+    tokens = texts.distinct.sum(0).tolist()
+    return [count * word2vec.epochs(settings.vectors, count) for count in tokens]
+
+
+def vectors_stage(folder: Path, scratch: Path, crew: Crew) -> None:
+    """Write each period's word vectors."""
+    work = _vector_work(crew.bench.texts, crew.bench.settings)
+    pieces = [Piece(scratch / str(t), _vectors, (t,), size) for t, size in enumerate(work)]
+    gather(folder, crew.run(TRAINING_VECTORS, pieces, cores()))
+
+
+def _vectors(bench: Bench, folder: Path, advance: Advance, period: int) -> None:
+    train_period(folder, bench.texts, bench.settings, period, advance)
 
 
 def train_vectors(folder: Path, texts: Texts, settings: Settings, progress: Progress) -> None:
-    tokens = texts.distinct.sum(0).tolist()
-    work = [count * word2vec.epochs(settings.vectors, count) for count in tokens]
-    progress.start("Training word vectors", sum(work))
+    """Write the same vectors outside a build, where no language model is loaded."""
+    work = _vector_work(texts, settings)
+    progress.start(TRAINING_VECTORS, sum(work))
 
-    def train(period: int) -> None:
-        train_period(
-            folder, texts, settings, period, lambda part: progress.advance(part * work[period])
-        )
+    def train(t: int) -> None:
+        train_period(folder, texts, settings, t, lambda part: progress.advance(part * work[t]))
 
-    # Longest first, so that no core is left with a long period at the end.
     list(side_by_side(train, np.argsort(work)[::-1].tolist(), cores()))
+
+
+def sequential_piece(scratch: Path, phrases: Sequence[Selection]) -> Piece:
+    """Return the sequential vectors as one piece, since each period starts from the last."""
+    return Piece(scratch / "periods", _sequential, (phrases,))
+
+
+def _sequential(bench: Bench, folder: Path, advance: Advance, phrases: list[Selection]) -> None:
+    train_sequential(folder, bench.texts, phrases, bench.settings, Parts(advance))
 
 
 def tuning_sentences(
@@ -51,48 +92,62 @@ def tuning_sentences(
     return tuning.divide(model.encoder, found.to_list(), tokens)
 
 
-def read_top(folder: Path, period: int) -> Weights:
-    from safetensors import SafetensorError
-
-    with intact(path := folder / f"{period}.safetensors"):
-        try:
-            return load_file(path)
-        except SafetensorError as error:
-            raise ValueError from error
-
-
-def tune_tops(
-    folder: Path, texts: Texts, model: MaskedModel, settings: Settings, progress: Progress
-) -> None:
+def tuned_stage(folder: Path, scratch: Path, crew: Crew) -> None:
     """Write each period's tuned weights, and `losses.json`, which shows what tuning achieved."""
-    how, periods = settings.tuning, range(len(texts.periods))
-    divided = [tuning_sentences(texts, model, period, how.tokens) for period in periods]
-    left = [period for period in periods if not (folder / f"{period}.safetensors").exists()]
-    total = sum(len(sentence) for period in left for sentence in divided[period][0]) * how.epochs
-    progress.start("Tuning the masked model", total)
-
-    def tune(period: int) -> None:
-        weights = tuning.tune(model, divided[period][0], how, settings.seed, progress.advance)
-        with replacing(folder / f"{period}.safetensors") as path:
-            save_file(weights, path)
-
-    def check(period: int) -> dict[str, object]:
-        held_out, row = divided[period][1], {"period": texts.periods["period"][period]}
-        if not held_out:
-            return row | {"sentences": 0, "own": None, "untuned": None, "others": None}
-        others = [other for other in periods if other != period]
-        spread = np.unique(np.linspace(0, len(others) - 1, OTHERS).round().astype(int))
-        tops: list[Callable[[], Weights]] = [dict]
-        tops += [partial(read_top, folder, t) for t in [period, *(others[i] for i in spread)]]
-        untuned, own, *rest = tuning.held_out_losses(model, held_out, tops, how, settings.seed)
-        mean = round(sum(rest) / len(rest), 4)
-        return row | {"sentences": len(held_out), "own": own, "untuned": untuned, "others": mean}
-
+    how, sizes = crew.bench.settings.tuning, crew.bench.texts.periods["words"].to_list()
     most = workers() if how.rank else min(2, workers())  # whole models take gigabytes each
-    list(side_by_side(tune, left, most))
-    progress.start("Checking it on held-out sentences", len(periods))
-    losses = []
-    for row in side_by_side(check, periods, most):
-        losses.append(row)
-        progress.advance(1)
+    pieces = [
+        Piece(scratch / f"top-{t}", _tune, (t,), min(size, how.tokens or size))
+        for t, size in enumerate(sizes)
+    ]
+    tops = crew.run("Tuning the masked model", pieces, most)
+    pieces = [Piece(scratch / f"loss-{t}", _check, (t, tops)) for t in range(len(tops))]
+    checked = crew.run("Checking it on held-out sentences", pieces, most)
+    gather(folder, tops, "*.safetensors")
+    losses = [json.loads((piece / "loss.json").read_bytes()) for piece in checked]
     (folder / "losses.json").write_bytes(json.dumps(losses, indent=1).encode())
+
+
+def _tune(bench: Bench, folder: Path, advance: Advance, period: int) -> None:
+    model, how = bench.models.masked, bench.settings.tuning
+    sentences, held_out = tuning_sentences(bench.texts, model, period, how.tokens)
+    total = sum(map(len, sentences)) * how.epochs
+    weights = tuning.tune(model, sentences, how, bench.settings.seed, lambda n: advance(n / total))
+    (folder / f"{period}.safetensors").write_bytes(save(weights))
+    (folder / "held-out.json").write_bytes(json.dumps(held_out).encode())
+
+
+def _check(bench: Bench, folder: Path, advance: Advance, period: int, tops: list[Path]) -> None:
+    held_out = json.loads((tops[period] / "held-out.json").read_bytes())
+    row = {"period": bench.contents.periods[period], "sentences": len(held_out)}
+    row |= dict.fromkeys(("own", "untuned", "others"))
+    if held_out:
+        others = [other for other in range(len(tops)) if other != period]
+        spread = np.unique(np.linspace(0, len(others) - 1, OTHERS).round().astype(int))
+        scored = [period, *(others[i] for i in spread)]
+
+        def top(t: int) -> Weights:
+            advance(1 / (1 + len(scored)))
+            return read_top(tops[t], t)
+
+        tried: list[Callable[[], Weights]] = [dict, *(partial(top, t) for t in scored)]
+        untuned, own, *rest = tuning.held_out_losses(
+            bench.models.masked, held_out, tried, bench.settings.tuning, bench.settings.seed
+        )
+        row |= {"own": own, "untuned": untuned, "others": round(sum(rest) / len(rest), 4)}
+    (folder / "loss.json").write_bytes(json.dumps(row).encode())
+
+
+def spaces_stage(folder: Path, scratch: Path, crew: Crew) -> None:
+    """Write the space of each view."""
+    (seen,) = crew.run(LEARNING_SPACES, [Piece(scratch / "seen", _calibrate)], 1)
+    uses = pl.read_parquet(seen / "uses.parquet", glob=False)
+    write_spaces(folder, uses, {view: np.load(seen / f"{view}.npy") for view in VIEWS})
+
+
+def _calibrate(bench: Bench, folder: Path, advance: Advance) -> None:
+    uses = calibration_uses(bench.texts, bench.settings)
+    uses.write_parquet(folder / "uses.parquet")
+    states = bench.models.views(uses, None, None, lambda count: advance(count / 2 / len(uses)))
+    for view in VIEWS:
+        write_array(folder / f"{view}.npy", states[view])

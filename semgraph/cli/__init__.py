@@ -1,5 +1,6 @@
 """The `semgraph` command. Each command imports what it needs, so that none waits for the rest."""
 
+import io
 import sys
 
 import typer
@@ -28,6 +29,10 @@ app.command()(evaluating.evaluate)
 
 def main(arguments: list[str] | None = None) -> None:
     """Run the command line, turning a fault that the user can put right into one message."""
+    for stream in (sys.stdout, sys.stderr):
+        # Windows would write to a file or a pipe in a code page that lacks most letters.
+        if isinstance(stream, io.TextIOWrapper) and not stream.isatty():
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         app(arguments, prog_name="semgraph")
     except SemgraphError as error:

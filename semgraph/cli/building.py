@@ -1,9 +1,12 @@
 """`semgraph build`."""
 
+import signal
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option
+from typer import Exit, Option
 
 from semgraph import api, terminal
 from semgraph.cli.options import (
@@ -56,6 +59,9 @@ def build(
     lemmas: Annotated[
         bool, Option("--lemmas", help="Join a word's forms in the sequential vectors.")
     ] = False,
+    scheduler: Annotated[
+        str | None, Option(help="The address of a Dask scheduler, whose workers share the work.")
+    ] = None,
     as_json: Json = False,
 ) -> None:
     """Build a study from dated texts. The same command resumes an interrupted build."""
@@ -66,8 +72,8 @@ def build(
         period_column=period_column, group_column=group_column, sample=sample, seed=seed,
         ocr=ocr, spellings=spellings, pos=pos, lemmas=lemmas,
     )  # fmt: skip
-    with terminal.progress_bars() as progress:
-        stages = api.run_build(corpus, out, settings, progress)
+    with _interruptible(), terminal.progress_bars() as progress:
+        stages = api.run_build(corpus, out, settings, progress, scheduler)
     study = api.open(out)
     if as_json:
         return print_json(
@@ -79,3 +85,21 @@ def build(
         "Masked loss (lower is better)",
     )
     terminal.say(f'Built {out}. Open it with: semgraph app "{out}"')
+
+
+@contextmanager
+def _interruptible() -> Iterator[None]:
+    """Let Ctrl-C end the work in hand, and a second one end the program, which is as safe."""
+
+    def stop(*_: object) -> None:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+        raise KeyboardInterrupt
+
+    usual = signal.signal(signal.SIGINT, stop)
+    try:
+        yield
+    except KeyboardInterrupt:
+        terminal.say("Stopped. The same command carries on from here.", error=True)
+        raise Exit(130) from None
+    finally:
+        signal.signal(signal.SIGINT, usual)

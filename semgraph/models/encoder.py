@@ -1,9 +1,8 @@
 """A pretrained BERT-family encoder, run on sentences packed end to end without padding."""
 
 import hashlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from itertools import chain, groupby
 from pathlib import Path
 from typing import Any
@@ -19,6 +18,7 @@ from semgraph.models.linear import Dense, Int8
 
 FAMILIES = ("bert", "roberta", "xlm-roberta", "camembert")
 WEIGHTS = ("model.safetensors", "model.safetensors.index.json")
+SETUP = ("config.json", "*token*.json", "vocab.*", "merges.txt", "*.model")
 MAPS = ("qkv", "mix", "widen", "narrow")
 Map = Callable[[Tensor], Tensor]
 
@@ -152,7 +152,6 @@ def quicken(layers: Sequence[Layer], x: Tensor, batch: Batch) -> tuple[list[Laye
     return quick, x
 
 
-@lru_cache(4)
 def load(name: str, revision: str | None) -> Encoder:
     """Return a masked language model from a folder, the local cache or the Hugging Face hub.
 
@@ -181,13 +180,26 @@ def load(name: str, revision: str | None) -> Encoder:
             f"The model {name} could not be loaded. Check its name and your connection to "
             "huggingface.co, or give a folder that holds it with --model."
         ) from error
-    revision = _folder_revision(name) if Path(name).is_dir() else _cached_revision(name, revision)
+    if Path(name).is_dir():
+        revision = _digest(Path(name).glob("*.safetensors"))
+    else:
+        revision = _cached_revision(name, revision)
     return _parts(name, revision, model.to(device()).requires_grad_(False), tokenizer)
 
 
-def _folder_revision(name: str) -> str:
+def folder_setup(name: str) -> list[str]:
+    """Return a digest of a model's tokeniser and configuration, if it is a folder.
+
+    A folder's revision covers only its weights, whereas the hub's covers every file.
+    """
+    if not Path(name).is_dir():
+        return []
+    return [_digest(path for pattern in SETUP for path in Path(name).glob(pattern))]
+
+
+def _digest(paths: Iterable[Path]) -> str:
     digest = hashlib.sha256()
-    for path in sorted(Path(name).glob("*.safetensors")):
+    for path in sorted(paths):
         with path.open("rb") as file:
             digest.update(hashlib.file_digest(file, "sha256").digest())
     return digest.hexdigest()[:40]
@@ -201,13 +213,18 @@ def _cached_revision(name: str, revision: str | None) -> str | None:
 
 
 def _parts(name: str, revision: str | None, model: Any, tokenizer: Any) -> Encoder:
+    """The weights are a map of their file, which stays in memory while any of them is held.
+
+    So all are copied but the layers' matrices, which may be dropped for their 8-bit form.
+    """
+
     def dense(*modules: Any) -> Dense:
         if len(modules) == 1:
-            return Dense(modules[0].weight.data, modules[0].bias.data)
+            return Dense(modules[0].weight.data, modules[0].bias.data.clone())
         return Dense(torch.cat([m.weight for m in modules]), torch.cat([m.bias for m in modules]))
 
     def norm(module: Any) -> Norm:
-        return Norm(module.weight.data, module.bias.data, module.eps)
+        return Norm(module.weight.data.clone(), module.bias.data.clone(), module.eps)
 
     table = model.base_model.embeddings
     if model.config.model_type == "bert":
@@ -216,6 +233,10 @@ def _parts(name: str, revision: str | None, model: Any, tokenizer: Any) -> Encod
     else:
         start, top = table.padding_idx + 1, model.lm_head
         head = Head(dense(top.dense), norm(top.layer_norm), dense(top.decoder))
+    words = table.word_embeddings.weight.data.clone()
+    tied = head.tokens.weight.data_ptr() == table.word_embeddings.weight.data_ptr()
+    head.tokens.weight = words if tied else head.tokens.weight.clone()
+    head.dense.weight = head.dense.weight.clone()
     positions = table.position_embeddings.weight[start:] + table.token_type_embeddings.weight[0]
     layers = [
         Layer(
@@ -240,7 +261,7 @@ def _parts(name: str, revision: str | None, model: Any, tokenizer: Any) -> Encod
         tokenizer.cls_token_id,
         tokenizer.sep_token_id,
         tokenizer.mask_token_id,
-        Embedding(table.word_embeddings.weight.data, positions, norm(table.LayerNorm)),
+        Embedding(words, positions, norm(table.LayerNorm)),
         layers,
         head,
     )

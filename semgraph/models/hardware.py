@@ -1,17 +1,23 @@
 """Where the models run, and how work is spread over the machine."""
 
+import ctypes
 import os
+import platform
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import AbstractContextManager
 from functools import cache
-from typing import TypeVar
+from typing import Any, TypeVar
 
+import scipy.linalg  # noqa: F401 (loads its BLAS, which the controller must find)
 import torch
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+# Made once: searching the loaded libraries can deadlock with an import in another thread.
+_BLAS = ThreadpoolController().select(user_api="blas")
 
 
 @cache
@@ -41,26 +47,59 @@ def cores() -> int:
     return min(filter(None, (allowed, physical)), default=1)
 
 
-def side_by_side(
-    work: Callable[[Item], Result], items: Iterable[Item], count: int
-) -> Iterator[Result]:
-    """Yield `work(item)` in order, working on `count` items at once, each on one core.
+def release_memory() -> None:
+    """Give freed memory back. glibc would keep gigabytes, after tensors of ever new sizes."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)
+
+
+def one_thread() -> AbstractContextManager[Any]:
+    """Keep each matrix product on one core. For NumPy and SciPy that ends with the context.
 
     One thread a batch beats several threads a product: no core waits at a barrier, and the
     sums, so the results, do not depend on the number of cores.
     """
     torch.set_num_threads(1)
-    pool = ThreadPoolExecutor(count, initializer=torch.set_num_threads, initargs=(1,))
-    with threadpool_limits(1, "blas"), pool:
-        # A short queue keeps memory flat and lets an interruption take effect at once.
-        running: deque[Future[Result]] = deque()
-        try:
-            for item in items:
-                running.append(pool.submit(work, item))
-                if len(running) > 2 * count:
-                    yield running.popleft().result()
-            while running:
+    limits: AbstractContextManager[Any] = _BLAS.limit(limits=1)
+    return limits
+
+
+def threads(count: int) -> ThreadPoolExecutor:
+    """Return a pool in whose threads torch keeps to one core."""
+    return ThreadPoolExecutor(count, initializer=torch.set_num_threads, initargs=(1,))
+
+
+def side_by_side(
+    work: Callable[[Item], Result], items: Iterable[Item], count: int
+) -> Iterator[Result]:
+    """Yield `work(item)` in order, working on `count` items at once, each on one core."""
+    with one_thread(), threads(count) as pool:
+        yield from _in_order(pool, work, items, count)
+
+
+def on_device(work: Callable[[Item], Result], batches: Iterable[Item]) -> Iterator[Result]:
+    """Yield `work(batch)` in order. Callers share the device, so several can keep it busy."""
+    with one_thread():
+        yield from _in_order(_device_threads(), work, batches, workers())
+
+
+@cache
+def _device_threads() -> ThreadPoolExecutor:
+    return threads(workers())
+
+
+def _in_order(
+    pool: ThreadPoolExecutor, work: Callable[[Item], Result], items: Iterable[Item], count: int
+) -> Iterator[Result]:
+    # A short queue keeps memory flat and lets an interruption take effect at once.
+    running: deque[Future[Result]] = deque()
+    try:
+        for item in items:
+            running.append(pool.submit(work, item))
+            if len(running) > 2 * count:
                 yield running.popleft().result()
-        finally:
-            for future in running:
-                future.cancel()
+        while running:
+            yield running.popleft().result()
+    finally:
+        for future in running:
+            future.cancel()

@@ -38,6 +38,12 @@ def with_weights(encoder: Encoder, weights: Weights) -> Encoder:
     return encoder
 
 
+def _copied(layer: Layer) -> Layer:
+    """Return a layer that holds nothing of the model's file in memory."""
+    maps = {name: getattr(layer, name) for name in MAPS}
+    return replace(layer, **{n: replace(m, weight=m.weight.clone()) for n, m in maps.items()})
+
+
 @dataclass(frozen=True)
 class Top:
     """A period's layers, and a head cut down to the tokens that are words of that period."""
@@ -53,12 +59,13 @@ class MaskedModel:
     """An encoder whose top `tuned` layers belong to the periods; None gives them every layer."""
 
     def __init__(self, encoder: Encoder, tuned: int | None) -> None:
-        self.encoder = encoder
         self.split = max(0, len(encoder.layers) - tuned) if tuned else 0
         self._probe = probe(encoder)
         self._trunk, self._probed = quicken(
             encoder.layers[: self.split], encoder.embedding(self._probe), self._probe
         )
+        own = [_copied(layer) for layer in encoder.layers[self.split :]]
+        self.encoder = replace(encoder, layers=[*self._trunk, *own])
 
     @cached_property
     def _untuned(self) -> list[Layer]:

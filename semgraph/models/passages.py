@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from semgraph.models.encoder import Encoder
-from semgraph.models.hardware import device, side_by_side, workers
+from semgraph.models.hardware import device, on_device
 
 CONTEXT = 24  # tokens kept on either side of a use
 LONGEST = 160  # tokens in a passage, beyond which a sentence is read in parts
@@ -119,7 +119,7 @@ def read_all(
     """Call `read` on each batch, and return its arrays in the order of the uses' rows."""
     rows: list[int] = []
     parts: dict[str, list[np.ndarray]] = {}
-    for done, found in side_by_side(read, batches(passages), workers()):
+    for done, found in on_device(read, batches(passages)):
         rows += done
         for name, values in found.items():
             parts.setdefault(name, []).append(values)

@@ -1,6 +1,7 @@
 """The vector of a use with its word in plain sight, from one untuned model for all periods."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 import polars as pl
@@ -15,10 +16,10 @@ DEPTH = 2 / 3  # the top layers of a masked model serve its own task, and hold l
 
 class VisibleModel:
     def __init__(self, encoder: Encoder) -> None:
-        self.encoder = encoder
         sample = probe(encoder)
         layers = encoder.layers[: round(DEPTH * len(encoder.layers))]
-        self._layers = quicken(layers, encoder.embedding(sample), sample)[0]
+        quick = quicken(layers, encoder.embedding(sample), sample)[0]
+        self.encoder = replace(encoder, layers=quick)
 
     def vectors(
         self,
@@ -33,7 +34,8 @@ class VisibleModel:
             batch = Batch.of([passage.ids for passage in passages])
             rows, tokens, owners = places(passages)
             pieces = torch.tensor(tokens, device=device())
-            states = run(self._layers, self.encoder.embedding(batch), batch, pieces).cpu().numpy()
+            below = self.encoder.embedding(batch)
+            states = run(self.encoder.layers, below, batch, pieces).cpu().numpy()
             sizes = np.bincount(owners)
             means = np.add.reduceat(states, sizes.cumsum() - sizes) / sizes[:, None]
             return rows, {"visible": reduce(means)}

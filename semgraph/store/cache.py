@@ -1,5 +1,6 @@
 """Keep work done on demand across restarts, outside the study, and never as a pickle."""
 
+import hashlib
 import os
 import shutil
 import sqlite3
@@ -10,6 +11,9 @@ from typing import Any
 import diskcache
 from diskcache.core import MODE_BINARY, MODE_RAW
 from platformdirs import user_cache_path
+
+SEAL = hashlib.sha256().digest_size
+NOT_DAMAGE = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED, sqlite3.SQLITE_FULL)
 
 
 class _BytesOnly(diskcache.Disk):
@@ -35,10 +39,11 @@ def _with_cache(action: Callable[[diskcache.Cache], Any]) -> Any:
         try:
             with diskcache.Cache(cache_folder(), disk=_BytesOnly) as cache:
                 return action(cache)
-        except (OSError, sqlite3.OperationalError, diskcache.Timeout):  # full, locked or read-only
-            break
-        except sqlite3.DatabaseError:  # damaged
-            shutil.rmtree(cache_folder(), ignore_errors=True)
+        except Exception as error:  # a damaged database can raise anything
+            code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+            if isinstance(error, OSError | diskcache.Timeout) or code in NOT_DAMAGE:
+                break
+        shutil.rmtree(cache_folder(), ignore_errors=True)
     return None
 
 
@@ -47,8 +52,15 @@ def fetch(key: str) -> bytes | None:
     if not cache_folder().is_dir():
         return None
     value = _with_cache(lambda cache: cache.get(key))
-    return value if isinstance(value, bytes) else None
+    if not isinstance(value, bytes):
+        return None
+    return value[SEAL:] if value[:SEAL] == _seal(key, value[SEAL:]) else None
 
 
 def keep(key: str, value: bytes) -> None:
-    _with_cache(lambda cache: cache.set(key, value))
+    _with_cache(lambda cache: cache.set(key, _seal(key, value) + value))
+
+
+def _seal(key: str, value: bytes) -> bytes:
+    """SQLite notices neither a changed value nor an index that leads to another key's."""
+    return hashlib.sha256(key.encode() + value).digest()

@@ -18,6 +18,12 @@ class Contents:
         self.periods = manifest.periods
         self._vectors: dict[int, WordVectors] = {}
 
+    def grown(self, manifest: Manifest) -> "Contents":
+        """Return the same study with more stages, keeping the texts and vectors read so far."""
+        later = Contents(self.folder, manifest)
+        later.texts, later._vectors = self.texts, self._vectors
+        return later
+
     def path(self, stage: str) -> Path:
         return self.folder / self.manifest.stages[stage]
 

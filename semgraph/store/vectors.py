@@ -1,5 +1,6 @@
 """Each period's word vectors, as a study keeps them."""
 
+import io
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -8,9 +9,16 @@ import numpy as np
 from semgraph.store.manifest import intact
 
 
+def write_array(path: Path, array: np.ndarray) -> None:
+    """Write an npy file. Given the path itself, NumPy can miss that the disk is full."""
+    buffer = io.BytesIO()
+    np.save(buffer, array)
+    path.write_bytes(buffer.getbuffer())
+
+
 def write_vectors(folder: Path, period: int, words: np.ndarray, vectors: np.ndarray) -> None:
-    np.save(folder / f"{period}.words.npy", words)
-    np.save(folder / f"{period}.vectors.npy", vectors)
+    write_array(folder / f"{period}.words.npy", words)
+    write_array(folder / f"{period}.vectors.npy", vectors)
 
 
 @dataclass(frozen=True)

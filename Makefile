@@ -10,7 +10,7 @@ run: setup
 	$(BIN)/semgraph app "$(STUDY)" --port $(PORT)
 
 test: setup
-	$(BIN)/python -m pytest
+	$(BIN)/python -m pytest -n 2 --dist loadfile
 
 lint: setup
 	$(BIN)/ruff check .

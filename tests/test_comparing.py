@@ -1,12 +1,15 @@
 """Comparisons and the demo's stories, on the demo."""
 
+import shutil
 from dataclasses import replace
 from itertools import combinations
 
 import polars as pl
 import pytest
+from streamlit.testing.v1 import AppTest
 
 import semgraph
+from semgraph import api
 from semgraph.charts.compare_groups import group_shares_chart
 from semgraph.charts.compare_networks import (
     WIDE,
@@ -134,6 +137,24 @@ def test_groups_have_gaps_and_intervals_that_respect_documents(demo, power):
     assert "<a " not in str(figure.to_dict())
     with pytest.raises(semgraph.SemgraphError, match="usage"):
         split(demo, replace(power, method="components"), presidents)
+
+
+def test_what_cannot_be_compared_gets_a_message(demo, tmp_path, monkeypatch):
+    copy = shutil.copytree(demo.path, tmp_path / "study")
+    [file] = copy.glob("corpus-*/documents.parquet")
+    pl.read_parquet(file.read_bytes()).select("source").write_parquet(file)
+    monkeypatch.setenv("SEMGRAPH_STUDY", str(copy))
+    app = AppTest.from_file(str(api.bundled("app.py")), default_timeout=120)
+    for choices, message in [
+        ({"across": "groups"}, "no column that divides"),
+        ({"across": "words", "other": "Power"}, "Type another word"),
+        ({"across": "words", "other": "powre"}, "not in this corpus"),
+        ({"across": "periods", "first": "never", "method": "components"}, "Lost, kept and gained"),
+    ]:
+        app.query_params = {"word": "power", **choices}
+        app.switch_page("pages/3_Compare.py").run()
+        assert not app.exception
+        assert message in " ".join(element.proto.body for element in app.get("html")[1:])
 
 
 def test_the_demo_bears_out_every_story(demo):

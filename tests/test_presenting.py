@@ -42,6 +42,7 @@ def expect_sentences(page, title, period):
     dialog = page.get_by_role("dialog")
     expect(dialog.locator(".sg-heading")).to_have_text(title)
     expect(dialog.get_by_role("combobox", name="Period")).to_have_value(period)
+    expect(dialog.locator("td.sg-word").first).to_be_visible()
     settle(page)
     text = dialog.inner_text()
     page.keyboard.press("Escape")
@@ -93,6 +94,8 @@ def test_a_story_leads_to_a_graph_and_its_sentences(page, demo):
 def test_play_fades_and_the_large_view_takes_keys(page, demo):
     page.goto(f"/Word?word=power&period={demo.periods[-3]}")
     small = drawn_words(page)
+    page.get_by_role("button", name="Zoom in").click()
+    zoomed = drawn_words(page)
     page.evaluate(
         """() => {
             const animate = HTMLCanvasElement.prototype.animate;
@@ -107,8 +110,10 @@ def test_play_fades_and_the_large_view_takes_keys(page, demo):
     expect(page).to_have_url(re.compile(f"period={demo.periods[-1]}"))
     expect(page.get_by_role("button", name="Play")).to_be_visible()
     assert page.evaluate("fades") == 2
+    expect(page.get_by_text(f"typical sentences in {demo.periods[-1]}")).to_be_visible()
     last = drawn_words(page)
-    assert all(at(small[word]) == at(last[word]) for word in small.keys() & last.keys())
+    assert all(at(zoomed[word]) == at(last[word]) for word in zoomed.keys() & last.keys())
+    page.get_by_role("button", name="Show the whole graph").click()
 
     page.emulate_media(reduced_motion="reduce")
     page.get_by_role("button", name="Present").click()

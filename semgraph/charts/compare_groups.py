@@ -27,15 +27,19 @@ def group_shares_chart(shares: pl.DataFrame, word: str) -> go.Figure:
     ys = {row: y for y, row in enumerate(rows)}
     senses = shares.partition_by("sense")
     titles = [_title(part, LETTERS // len(senses)) for part in senses]
-    top = 10 + 18 * max(map(len, titles), default=0)
+    top = 28 + 18 * max(map(len, titles), default=0)
     step = 1 + BETWEEN * len(senses)
     ticks = TICKS if len(senses) < 8 else {0: "0", 1: "100%"}
 
     traces, shapes, notes = [], [], []
     for k, (part, title) in enumerate(zip(senses, titles, strict=True)):
         traces += _points(part.drop_nulls("share").to_dicts(), ys, word, k * step)
-        place = {"x": k * step + 0.5, "y": 1, "yref": "paper", "yanchor": "bottom"}
-        notes.append(place | {"text": "<br>".join(title)})
+        above = {"y": 1, "yref": "paper", "yanchor": "bottom"}
+        notes.append(above | {"x": k * step + 0.5, "yshift": 18, "text": "<br>".join(title)})
+        # The axis beneath a long chart is off the screen.
+        notes += [above | {"x": k * step + at, "text": text} for at, text in ticks.items()]
+        zero = {"type": "line", "x0": k * step, "x1": k * step, "yref": "paper", "y0": 0, "y1": 1}
+        shapes.append(zero | {"line": {"color": GREY, "width": 1}, "layer": "below"})
     across = {"xref": "paper", "x0": 0, "x1": 1, "layer": "below"}
     for (period, group), y in ys.items():
         if group is None:

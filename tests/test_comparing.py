@@ -157,6 +157,16 @@ def test_what_cannot_be_compared_gets_a_message(demo, tmp_path, monkeypatch):
         assert message in " ".join(element.proto.body for element in app.get("html")[1:])
 
 
+def test_many_periods_are_shown_a_run_at_a_time(demo, monkeypatch):
+    monkeypatch.setattr("semgraph.ui.compare.PERIODS_SHOWN", 4)
+    monkeypatch.setenv("SEMGRAPH_STUDY", str(demo.path))
+    app = AppTest.from_file(str(api.bundled("app.py")), default_timeout=120)
+    for view, element in (("all", "bidi_component"), ("groups", "plotly_chart")):
+        app.query_params = {"word": "power", "across": view, "start": demo.periods[4]}
+        drawn = str(app.switch_page("pages/3_Compare.py").run().get(element)[0].proto)
+        assert [period for period in demo.periods if period in drawn] == demo.periods[4:]
+
+
 def test_the_demo_bears_out_every_story(demo):
     stories = stories_of(demo)
     assert len(stories) == 3

@@ -39,11 +39,12 @@ from semgraph.ui.table import Column, table_markup
 from semgraph.ui.text import heading, note, notice
 from semgraph.ui.word import HINT, LONGEST
 from semgraph.words import comparing
-from semgraph.words.history import History
+from semgraph.words.history import History, Period
 
 HALF = Canvas(596, 360, 16)
 COLOURINGS = {"change": "Change", "sense": "Sense"}
 REACHES = {"first": "First layer", "all": "All layers"}
+PERIODS_SHOWN = 24  # at a time
 GROUPS_SHOWN = 8  # in a period, until the user chooses
 NEIGHBOURS_VARY = (
     "A graph holds only the nearest neighbours, and another sample would give partly other ones. "
@@ -145,7 +146,25 @@ def _show_lists(key: str, markup: str, *histories: History) -> None:
     mount("links", key, {"markup": f'<div class="sg-lists">{markup}</div>'}, press=pressed)
 
 
+def _choose_periods(history: History, row: DeltaGenerator) -> tuple[Period, ...]:
+    """Return all periods, or of very many the run that the user chooses."""
+    periods = history.periods
+    runs = {
+        periods[t].period: periods[t : t + PERIODS_SHOWN]
+        for t in range(0, len(periods), PERIODS_SHOWN)
+    }
+    start = address.recall_option("start", list(runs))
+    if len(runs) > 1:
+        with row:
+            st.selectbox(
+                options=list(runs), format_func=lambda name: f"{name} to {runs[name][-1].period}",
+                width=240, **_after("from", "start", start),
+            )  # fmt: skip
+    return runs[start]
+
+
 def show_all_periods(history: History, row: DeltaGenerator) -> None:
+    history = replace(history, periods=_choose_periods(history, row))
     with row:
         whole = choose_option("reach", "Neighbours", REACHES, labelled=False) == "all"
     graphs, canvas, columns = small_graphs(history, whole)
@@ -249,7 +268,8 @@ def show_groups(study: Study, history: History, row: DeltaGenerator) -> None:
     groups = columns[name].gather(history.uses["document"])
     units = texts.sentences(history.uses["sentence"])["unit"]
     shares = comparing.split_shares(history, groups, units)
-    shown = _choose_groups(shares, row)
+    periods = [period.period for period in _choose_periods(history, row)]
+    shown = _choose_groups(shares, row).filter(pl.col("period").is_in(periods))
     if shown["share"].is_null().all():
         notice(f"No group has {FEWEST_USES} sampled uses of “{history.word}” in any one period.")
         return

@@ -1,5 +1,6 @@
 """Which study a session is looking at, and the one copy of it that all sessions share."""
 
+import gc
 import os
 from pathlib import Path
 
@@ -61,6 +62,7 @@ def _is_fresh(kept: tuple[Study, int]) -> bool:
 
 @st.cache_resource(max_entries=MOST_OPEN, show_spinner=False, validate=_is_fresh)
 def _open(path: Path) -> tuple[Study, int]:
+    gc.collect()  # a study refers to itself, so only this frees one that the cache has dropped
     written = _written(path)
     study = Study(path)
     # Read under the cache's lock, or sessions that arrive together would each read a copy.

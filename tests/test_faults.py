@@ -2,6 +2,7 @@
 
 import os
 import random
+import re
 import shutil
 import signal
 import sys
@@ -11,6 +12,7 @@ from threading import Lock
 
 import numpy as np
 import polars as pl
+import pyarrow.parquet as pq
 import pytest
 from tiny import Notes, differing, files, make_tiny, run_to_end
 
@@ -23,6 +25,7 @@ from semgraph.store.whole import disk_faults, filling, replacing
 
 resource = pytest.importorskip("resource", reason="These faults need POSIX signals and limits.")
 FAULTS = ("interrupt", "kill", "full")
+NO_ROOM = r"cannot write its files: (File too large\.|A file was cut short)"
 WRITES = os.O_WRONLY | os.O_RDWR
 CHANGES_FILES = ("os.mkdir", "os.rename", "os.remove", "os.rmdir", "shutil.copyfile", "open")
 
@@ -70,7 +73,7 @@ def strike(arguments, fault, watched, last, rng, most=10):
     if fault != "kill":
         assert "same command carries on" in printed.splitlines()[-1], where
     if fault == "full":
-        assert "cannot write its files: File too large." in printed, where
+        assert re.search(NO_ROOM, printed), where
 
 
 def test_a_rebuild_survives_a_fault_in_every_stage_and_the_earlier_study_stays(tiny, tmp_path):
@@ -117,8 +120,8 @@ def test_a_first_build_that_is_killed_can_be_browsed_and_redoes_no_finished_piec
 WRITERS = {
     "numpy": lambda path: write_array(path, np.zeros(100)),
     "parquet": lambda path: pl.DataFrame({"a": range(100)}).write_parquet(path),
-    "csv, as gensim is fed": lambda path: pl.DataFrame({"a": range(100)}).write_csv(path),
-    "streamed": lambda path: pl.LazyFrame({"a": range(100)}).sink_parquet(path),
+    "long footer": lambda path: pl.DataFrame(np.eye(3, 300)).write_parquet(path),
+    "arrow": lambda path: pq.write_table(pl.DataFrame({"a": range(100)}).to_arrow(), path),
 }
 
 
@@ -130,7 +133,7 @@ def write_with_little_room(folder):
         for room in (0, size // 2, size - 1):
             allow(room)
             with (
-                pytest.raises(semgraph.StudyError, match="files: File too large"),
+                pytest.raises(semgraph.StudyError, match=NO_ROOM),
                 disk_faults(folder),
                 replacing(folder / name) as partial,
             ):

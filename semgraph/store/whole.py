@@ -15,6 +15,7 @@ from semgraph.errors import StudyError
 PARTIAL = ".partial"
 # Libraries written in Rust report a failed write in an error of their own, with only these words.
 RUST_FAULT = re.compile(r"([^:]+) \(os error \d+\)")
+FOOTER_FAULT = "thrift: transport error"  # all that Polars says of one in a Parquet footer
 
 
 def _partial(path: Path) -> Path:
@@ -95,7 +96,9 @@ def disk_faults(folder: Path) -> Iterator[None]:
         if found := RUST_FAULT.search(str(error)):
             reason = found[1].strip()
         elif isinstance(error, OSError):
-            reason = error.strerror or str(error)
+            reason = os.strerror(error.errno) if error.errno else str(error)
+        elif FOOTER_FAULT in str(error):
+            reason = "A file was cut short, as on a full disk"
         else:
             raise
         raise StudyError(

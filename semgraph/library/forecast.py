@@ -14,6 +14,8 @@ from semgraph.settings import FEWEST_USES, Settings
 
 READY = "The target words are ready"
 NEIGHBOURS = "Reading the uses of their neighbours"
+# The disk and the network set the time of these, so it says nothing of the steps to come.
+UNPACED = ("Reading the corpus", "Loading the language models")
 SUGGESTED = 12  # target words, when none are given
 
 # A content word's part of a text, by its rank in frequency.
@@ -151,8 +153,7 @@ class Countdown:
         matches = [i for i in later if task.startswith(self._steps[i].task)]
         if not matches:
             return
-        # Loading may include a download, which says nothing of the processor.
-        if self._at >= 0 and not self._steps[self._at].task.startswith("Loading"):
+        if self._at >= 0 and self._steps[self._at].task not in UNPACED:
             self._expected += self._steps[self._at].seconds
             self._taken += now - self._began
         self._at, self._began = max(matches, key=lambda i: len(self._steps[i].task)), now

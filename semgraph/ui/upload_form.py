@@ -35,6 +35,7 @@ def show_uploader() -> None:
     files = st.file_uploader(
         "Files or a zip", accept_multiple_files=True, label_visibility="collapsed",
         max_upload_size=uploads.LARGEST_UPLOAD // uploads.MB,
+        key=f"files-{st.session_state.setdefault('uploads', 0)}",
     )  # fmt: skip
     where = "this computer" if hosting.private() else "the server"
     note(f"{uploads.limits()} Your texts stay on {where}.")
@@ -45,6 +46,7 @@ def show_uploader() -> None:
         except SemgraphError as error:
             notice(hosting.told(error), "problem")
         else:
+            st.session_state["uploads"] += 1  # only a new key empties the box
             address.remember(upload=listed.id)
             st.rerun()
 

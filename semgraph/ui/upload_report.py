@@ -74,6 +74,7 @@ def show_sizes(found: dict[str, Any], shown_already: Sequence[str]) -> None:
     if reasons := found["reasons"]:
         total = sum(count for _, count in reasons)
         common = "; ".join(f"{why} ({count:,})" for why, count in reasons[:REASONS])
+        common = common if len(reasons) > 1 else reasons[0][0]
         listed = table_markup(
             (Column("Where"), Column("Why")),
             ((escape(row["where"]), escape(row["why"])) for row in found["skipped"]),

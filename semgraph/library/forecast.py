@@ -69,7 +69,7 @@ def forecast(
         return A_LAYER * slow * (masked * hidden + seen * shown) / cores
 
     def analysing(what: str, chance: np.ndarray, quota: int | None) -> list[Step]:
-        uses = sum(chance @ (RATES * size).clip(max=quota) for size in words)
+        uses = sum(float(chance @ np.minimum(RATES * size, quota or size)) for size in words)
         seconds = sum(reading(size, chance, quota, depth, VISIBLE_LAYERS) for size in words)
         return [
             Step(f"Reading the uses of {what}", seconds),
@@ -102,13 +102,19 @@ def forecast(
         Step("Loading the language models", LOADING),
         Step("Finding sentences and words", A_WORD * sum(words)),
         Step("Training word vectors", by_period(skip_gram)),
-        Step("Training word vectors through", lead_in + sum(in_order)),
+    ]
+    middle = [
         Step("Tuning the masked model", 0.85 * tuning * slow**0.5),
         Step("Checking it", 0.15 * tuning * slow**0.5),
         Step("Learning what", reading(sum(words), calibrated, 6, depth, VISIBLE_LAYERS)),
         *analysing("the target words", chosen, quotas.target),
         surrounding(targets, chosen),
     ]
+    # The sequential vectors train on one core beside these steps, and the rest is waited for.
+    beside, others = lead_in + sum(in_order), sum(step.seconds for step in middle)
+    shared = min(beside, others)
+    steps += [Step(task, seconds * (1 + shared / cores / others)) for task, seconds in middle]
+    steps.append(Step("Training word vectors through", beside - shared))
     if settings.vocabulary:
         steps += [Step(READY, 0), *analysing("the vocabulary", indexed, quotas.indexed)]
         steps.append(surrounding(settings.vocabulary, indexed))

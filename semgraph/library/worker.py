@@ -15,11 +15,12 @@ from semgraph.build.progress import Progress
 from semgraph.errors import SemgraphError
 from semgraph.library.builds import ALIVE, CANCEL, PLAN, STATUS, Plan, Status
 from semgraph.library.choices import reworded
-from semgraph.library.forecast import Countdown
+from semgraph.library.forecast import READY, Countdown
 from semgraph.library.uploads import corpus_of
 from semgraph.store.writing import replacing
 
 BEAT = 0.5  # seconds
+PASSING = (READY, "The earlier study stays")  # notes that are untrue once the build is over
 QUEUED = "Waiting for another build to finish"
 
 
@@ -43,7 +44,8 @@ class Reporter(Progress):
 
     def say(self, note: str) -> None:
         with self._lock:
-            self.status.notes.append(reworded(note))
+            if not note.startswith(PASSING):
+                self.status.notes.append(reworded(note))
             self._countdown.reach(note, time.monotonic())
 
     def snapshot(self) -> Status:

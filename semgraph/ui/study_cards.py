@@ -54,8 +54,8 @@ def _card(listed: Listed, status: Status) -> None:
         )  # fmt: skip
 
     def button(label: str, primary: bool = False, then: Callable[[], None] | None = None) -> bool:
-        kind = "primary" if primary else "secondary"
-        return actions.button(label, f"{label}-{listed.id}", on_click=then, type=kind)
+        key = f"{label}-{listed.id}"
+        return actions.button(label, key, on_click=then, type="primary" if primary else "secondary")
 
     if opens:
         button("Open", not stopped, lambda: open_study(listed.id))

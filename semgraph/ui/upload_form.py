@@ -102,9 +102,7 @@ def _report(listed: Listed, name: str, preview: Preview, choices: Choices) -> No
             notice(reworded(" ".join(faults)), "problem")
             return
         with st.container(gap=None):
-            steps = show_forecast(found, preview, settings)
-            if listed.opens:
-                note("The study stays open until the new one is ready, and keeps your corrections.")
+            steps = show_forecast(found, preview, settings, listed.opens)
         if st.button("Build", type="primary", width=120):
             with st.spinner("Starting…"):
                 builds.start(shelf.rename(listed, name), choices, steps)

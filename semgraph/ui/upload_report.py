@@ -93,15 +93,19 @@ def show_sizes(found: dict[str, Any], shown_already: Sequence[str]) -> None:
             note(remark)
 
 
-def show_forecast(found: dict[str, Any], preview: Preview, settings: Settings) -> list[Step]:
+def show_forecast(
+    found: dict[str, Any], preview: Preview, settings: Settings, again: bool
+) -> list[Step]:
     """Say how long the build will take, and return its steps."""
     with st.spinner("Working out the time…"):
         machine = Machine(**checking.machine())
     words = [period["words"] for period in found["periods"]]
     steps = forecast(words, preview.sentence_length, settings, machine)
     whole, first = roughly(sum(step.seconds for step in steps)), roughly(until_ready(steps))
-    heading(f"Building will take {whole}", 3)
-    if first != whole:
+    heading(f"Building will take {whole}" + ", or less" * again, 3)
+    if again:
+        note("Only what the changes affect is done again, and your corrections are kept.")
+    elif first != whole:
         note(f"The target words can be opened after {first}.")
     if machine.gpu:
         note("That is without the graphics processor, which should make it quicker.")

@@ -7,12 +7,14 @@ import tomllib
 import zipfile
 
 import pytest
+from filelock import FileLock
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from semgraph import CorpusError, api
+from semgraph import CorpusError, SemgraphError, api
 from semgraph.corpus.files import find_files
-from semgraph.library import shelf, uploads
+from semgraph.library import builds, shelf, uploads
+from semgraph.library.choices import Choices
 from semgraph.library.preview import preview
 from semgraph.library.uploads import MB
 
@@ -123,6 +125,20 @@ def test_a_taken_name_never_overwrites():
     assert shelf.rename(second, shelf.DEMO_NAME).name == f"{shelf.DEMO_NAME} (2)"
     assert shelf.rename(first, "a").name == "a"
     assert (kept(first), kept(second)) == ({"a.csv": b"1"}, {"A.csv": b"2"})
+
+
+def test_a_build_is_running_only_while_its_lock_is_held():
+    listed = receive(("a.csv", TABLE))
+    assert builds.status_of(listed).state == "new"
+    (listed.upload / builds.PLAN).write_text(builds.Plan(choices=Choices()).model_dump_json())
+    (listed.upload / builds.STATUS).write_text(builds.Status(state="running").model_dump_json())
+    with FileLock(listed.upload / builds.ALIVE):
+        for action in (builds.delete, builds.resume):
+            with pytest.raises(SemgraphError, match="is being built"):
+                action(listed)
+    assert builds.status_of(listed).state == "interrupted"
+    builds.delete(listed)
+    assert not listed.upload.exists()
 
 
 def shown(*files):

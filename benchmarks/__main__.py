@@ -4,8 +4,8 @@ import importlib
 import json
 import sys
 
-SPEED = ("substitutes", "reading", "words")
-SLOW = ("building", "planted", "shuffled", "sampling", "cleaning", "drift", "scale")
+SPEED = ("substitutes", "reading", "words", "pages")
+SLOW = ("building", "planted", "ranking", "shuffled", "sampling", "cleaning", "drift", "scale")
 
 if __name__ == "__main__":
     names = sys.argv[1:] or SPEED

@@ -183,6 +183,16 @@ class Entries:
         uses = part.uses[part.starts[rows[0]] : part.starts[rows[-1] + 1]]
         return uses, part.changes.row(part.sorted_keys[key], named=True)
 
+    def sizes(self, keys: Sequence[str], periods: int) -> np.ndarray:
+        """Return the uses sorted into senses, for each of some words and each period."""
+        sizes = np.zeros((len(keys), periods), int)
+        for key, row in zip(keys, sizes, strict=True):
+            part = self._with_senses(key)
+            for t in range(periods):
+                if part and (at := part.rows.get((key, t))) is not None:
+                    row[t] = part.starts[at + 1] - part.starts[at]
+        return sizes
+
     def clusters(self, key: str, period: int) -> tuple[np.ndarray, np.ndarray, np.ndarray] | None:
         """Return a period's substitutes, senses and clusters, if the word's uses were sorted."""
         part = self._with_senses(key)

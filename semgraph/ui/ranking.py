@@ -28,7 +28,11 @@ CHANGE_COLUMNS = (
     Column("Senses over time", hint="One bar a period, divided among the word's senses"),
     Column("What changed"),
     Column("Changed most in", hint="The period that differs most from the one before it"),
-    Column("Change", True, "0 is no change. Words are ranked against others of like frequency."),
+    Column(
+        "Change",
+        True,
+        "0 is no change. Words are ranked by the change that their samples make sure of.",
+    ),
     Column("q", True, "The p-value, corrected for the number of words tested"),
     Column("Uses", True),
 )

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from semgraph.errors import SemgraphError
-from semgraph.senses.ranking import among_like_frequency, q_values
+from semgraph.senses.ranking import among_like_frequency, least_moves, q_values, strength
 from semgraph.senses.summary import SIGNIFICANT
 from semgraph.settings import FEWEST_USES
 from semgraph.store.contents import Contents
@@ -50,8 +50,9 @@ def ranking(
         q=q_values(table["p"].to_numpy()),
         name=contents.texts.words["name"].gather(table["word"]).fill_null(False),
     )
+    compared = list(_pair(contents, between) if between else range(count))
     if between:
-        a, b = _pair(contents, between)
+        a, b = compared
         place = a * count - a * (a + 1) // 2 + b - a - 1
         score = pl.col("pairs").list.get(place).cast(pl.Float64).round(3)
         table = table.with_columns(score=score).filter(pl.col("score").is_not_nan())
@@ -61,7 +62,7 @@ def ranking(
         table = table.with_columns(
             pl.DataFrame(moved, dict.fromkeys(("rose", "fell"), pl.String), orient="row")
         )
-    excess = among_like_frequency(table["score"].to_numpy(), table["uses"].to_numpy())
+    excess = among_like_frequency(_strength(contents, table, compared), table["uses"].to_numpy())
     table = table.with_columns(excess=excess.round(4)).sort(
         pl.col("q") < SIGNIFICANT, "excess", "key", descending=[True, True, False]
     )
@@ -71,6 +72,20 @@ def ranking(
         "score", "excess", "p", "q", "uses", "name", "period", "rose", "fell", "summary",
         "labels", pl.col("shares").list.eval(pl.element().list.eval(share)),
     )  # fmt: skip
+
+
+def _strength(contents: Contents, table: pl.DataFrame, compared: list[int]) -> np.ndarray:
+    count = len(contents.periods)
+    senses = table.select("lows", "highs").with_row_index().explode("lows", "highs").drop_nulls()
+    lows, highs = (senses[end].list.to_array(count).to_numpy() for end in ("lows", "highs"))
+    moved = np.zeros(len(table))
+    moves = least_moves(lows[:, compared], highs[:, compared])
+    np.maximum.at(moved, senses["index"].to_numpy(), moves)
+    first, second = np.triu_indices(count, 1)
+    wanted = np.isin(first, compared) & np.isin(second, compared)
+    scores = table["pairs"].list.to_array(len(first)).to_numpy()[:, wanted]
+    sizes = contents.entries.sizes(table["key"].to_list(), count).astype(np.float32)
+    return strength(moved, scores, sizes[:, first[wanted]], sizes[:, second[wanted]])
 
 
 def _moved(row: dict, a: int, b: int) -> tuple[str | None, str | None]:

@@ -1,5 +1,6 @@
 """The fast path gives what the model itself gives."""
 
+import socket
 from functools import cache
 from itertools import pairwise
 
@@ -7,6 +8,7 @@ import numpy as np
 import polars as pl
 import pytest
 import torch
+from huggingface_hub import close_session
 from transformers import AutoModelForMaskedLM
 
 from semgraph.build.analysing import sample
@@ -52,6 +54,20 @@ def test_packed_and_quickened_layers_agree_with_transformers(name, uses):
     quick = scores(quicken(encoder.layers, encoder.embedding(probe(encoder)), probe(encoder))[0])
     tens = zip(quick.topk(10).indices.tolist(), expected.topk(10).indices.tolist(), strict=True)
     assert np.mean([len(set(a) & set(b)) for a, b in tens]) >= 9
+
+
+@pytest.mark.parametrize("name", [ROBERTA, BERT])
+def test_a_cached_model_asks_no_host_for_anything(name, monkeypatch):
+    revision, asked = load(name, None).revision, []
+
+    def offline(*details):
+        asked.append(details)
+        raise OSError
+
+    close_session()  # or a connection left open by the download would go unseen
+    monkeypatch.setattr(socket, "getaddrinfo", offline)
+    assert [encoders.load(name, r).revision for r in (None, revision)] == [revision] * 2
+    assert asked == []
 
 
 @pytest.mark.parametrize("part", [None, 0, 0.2])

@@ -162,18 +162,17 @@ def load(name: str, revision: str | None) -> Encoder:
     logging.set_verbosity_error()
     logging.disable_progress_bar()
     try:
-        # A cached model is used without asking the hub, so that work goes on offline.
-        cached = _cached_revision(name, revision) is not None
-        where: dict[str, Any] = {"revision": revision, "local_files_only": cached}
-        config = AutoConfig.from_pretrained(name, **where)
+        # A cached model is read as a folder, since `local_files_only` still lets a request out.
+        source = str(_cached(name, revision) or name)
+        config = AutoConfig.from_pretrained(source, revision=revision)
         if config.model_type not in FAMILIES or config.hidden_act != "gelu":
             raise ModelError(
                 f"{name} is a {config.model_type} model. Name a masked language model of one of "
                 f"these families with --model: {', '.join(FAMILIES)}."
             )
-        tokenizer = AutoTokenizer.from_pretrained(name, add_prefix_space=True, **where)
+        tokenizer = AutoTokenizer.from_pretrained(source, add_prefix_space=True, revision=revision)
         model = AutoModelForMaskedLM.from_pretrained(
-            name, dtype=torch.float32, use_safetensors=True, **where
+            source, dtype=torch.float32, use_safetensors=True, revision=revision
         )
     except (OSError, ValueError) as error:
         raise ModelError(
@@ -182,8 +181,8 @@ def load(name: str, revision: str | None) -> Encoder:
         ) from error
     if Path(name).is_dir():
         revision = _digest(Path(name).glob("*.safetensors"))
-    else:
-        revision = _cached_revision(name, revision)
+    elif snapshot := _cached(name, revision):
+        revision = snapshot.name
     return _parts(name, revision, model.to(device()).requires_grad_(False), tokenizer)
 
 
@@ -205,11 +204,12 @@ def _digest(paths: Iterable[Path]) -> str:
     return digest.hexdigest()[:40]
 
 
-def _cached_revision(name: str, revision: str | None) -> str | None:
+def _cached(name: str, revision: str | None) -> Path | None:
+    """Return the folder, named after its revision, in which the hub's cache has the model."""
     if Path(name).is_dir():
         return None
     files = (try_to_load_from_cache(name, file, revision=revision) for file in WEIGHTS)
-    return next((Path(file).parent.name for file in files if isinstance(file, str)), None)
+    return next((Path(file).parent for file in files if isinstance(file, str)), None)
 
 
 def _parts(name: str, revision: str | None, model: Any, tokenizer: Any) -> Encoder:

@@ -89,6 +89,15 @@ class Settings(Frozen):
     words: tuple[str, ...] = ()
     vocabulary: NonNegativeInt = 2000
 
+    def model_name(self, role: str) -> str:
+        """Return a model's name for readers, who are not told where its folder lies.
+
+        >>> Settings(model="./../private/bert").model_name("model")
+        'bert'
+        """
+        name: str = getattr(self, role)
+        return Path(name).name if name.startswith(".") or Path(name).is_absolute() else name
+
 
 PRESETS: dict[Preset, dict[str, Any]] = {
     "default": {},

@@ -184,7 +184,7 @@ import os, sys
 from streamlit.testing.v1 import AppTest
 os.environ["SEMGRAPH_STUDY"] = {str(study_path)!r}
 app = AppTest.from_file({str(api.bundled("app.py"))!r}, default_timeout=120).run()
-for page in ("2_Word", "3_Alignments", "4_Trends"):
+for page in ("2_Word", "3_Alignments", "3_Compare", "4_Trends"):
     assert not app.exception, app.exception
     app.switch_page(f"pages/{{page}}.py").run()
 assert not app.exception, app.exception

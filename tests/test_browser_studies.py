@@ -37,7 +37,27 @@ def press(within, label):
     within.get_by_role("button", name=label, exact=True).click()
 
 
-def test_a_corpus_is_uploaded_built_opened_and_deleted(browser, tmp_path):
+def check_correct_and_publish(page, folder):
+    """The rest of a linguist's job, on the word that is open."""
+    page.get_by_role("button", name="Read its sentences").first.click()
+    expect(page.locator(".sg-use mark").first).to_have_text("power")
+    press(page.get_by_role("dialog"), "Close")
+    expect(page.get_by_role("dialog")).to_have_count(0)
+    settle(page)
+    page.get_by_role("button", name="Correct", exact=True).first.click()
+    fill_in(page, "Name", "might")
+    expect(page.locator(".sg-sense h3").first).to_have_text("might")
+    assert "might" in (folder / "labels.json").read_text(encoding="utf-8")
+    settle(page)
+    page.get_by_role("button", name="Download").last.click()
+    for label in ("Picture (SVG)", "Numbers (CSV)"):
+        with page.expect_download() as download:
+            page.get_by_role("button", name=label).last.click()
+        assert b"might" in download.value.path().read_bytes()
+    page.keyboard.press("Escape")
+
+
+def test_a_corpus_is_uploaded_built_corrected_published_and_deleted(browser, tmp_path):
     home = tmp_path / "home"
     with serving(api.demo_path(), tmp_path, home=home) as url, tab(browser, url) as page:
         upload(page, tiny_corpus())
@@ -68,6 +88,7 @@ def test_a_corpus_is_uploaded_built_opened_and_deleted(browser, tmp_path):
         expect(page.locator(".sg-headline h1")).to_have_text("power")
         expect(page.locator(".sg-sense cite").first).to_contain_text("addresses.csv")
         link = page.url
+        check_correct_and_publish(page, folder)
 
         pick_option(page, "Study", DEMO_NAME)
         expect(page.get_by_text("in 6 periods from 1790-1829")).to_be_visible()

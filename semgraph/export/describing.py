@@ -46,7 +46,7 @@ def _listed(items: Iterable[object]) -> str:
 
 
 def _model(study: Study, role: str) -> str:
-    name, revision = getattr(study.settings, role), study.manifest.revisions.get(role)
+    name, revision = study.settings.model_name(role), study.manifest.revisions.get(role)
     cited = [work for part, work in MODELS.items() if part in name][:1]
     details = [f"revision {revision[:12]}"] if revision else []
     return name + f" ({'; '.join(details + cited)})" * bool(details + cited)
@@ -169,7 +169,7 @@ def _graphs(study: Study, history: History) -> Iterator[str]:
     (near, instead), *further = history.layers
     deeper = "".join(f", then {a} and {b} for each of those" for a, b in further)
     masked, visible = (
-        getattr(settings, role) if history.method == "usage" else _model(study, role)
+        settings.model_name(role) if history.method == "usage" else _model(study, role)
         for role in ("model", "sense_model")
     )
     yield (

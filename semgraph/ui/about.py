@@ -47,7 +47,8 @@ def show_figures(study: Study) -> None:
         note(LOSSES)
         note(
             f"Built with the {settings.preset} preset and seed {settings.seed}. Substitutes come "
-            f"from {settings.model}, and senses from {settings.sense_model}."
+            f"from {settings.model_name('model')}, and senses from "
+            f"{settings.model_name('sense_model')}."
         )
         for remark in study.manifest.notes:
             note(remark)

@@ -276,10 +276,10 @@ def show_groups(study: Study, history: History, row: DeltaGenerator) -> None:
     show_figure(
         group_shares_chart(shown, history.key), f"{history.word} by {name}", shares, history
     )
-    if (picked := take()) and picked.history:
+    if (picked := take()) and picked.neighbour:
         # This chart's points name a group where others name a neighbour.
-        theirs = replace(history, uses=history.uses.filter(groups == picked.neighbour))
-        pick(replace(picked, neighbour=None, history=theirs))
+        theirs = history.uses["document"].filter(groups == picked.neighbour).to_list()
+        pick(replace(picked, neighbour=None, group=(picked.neighbour, theirs)))
     note(
         "A point is a sense’s share of a group’s sampled uses, and its line the 95% interval. The "
         "interval allows for uses that come from one document; with a single document, it speaks "

@@ -13,7 +13,7 @@ from semgraph.graphs.alignment import RESIDUAL
 from semgraph.study import Study
 from semgraph.ui.component import mount
 from semgraph.ui.figure import offer_table
-from semgraph.ui.hosting import read_only
+from semgraph.ui.hosting import read_only, told
 from semgraph.ui.table import Column, table_markup
 from semgraph.ui.text import heading, note, notice
 from semgraph.words.editing import LONGEST_NAME, LONGEST_NOTE, Editor
@@ -32,7 +32,7 @@ def saving() -> Iterator[None]:
     try:
         yield
     except SemgraphError as error:
-        st.session_state["unsaved"] = str(error)
+        st.session_state["unsaved"] = told(error)
 
 
 def _do(study: Study, history: History, action: Action) -> None:

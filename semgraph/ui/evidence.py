@@ -15,6 +15,7 @@ from semgraph.ui import picking
 from semgraph.ui.component import mount
 from semgraph.ui.correcting import may_correct, saving
 from semgraph.ui.figure import offer_table
+from semgraph.ui.hosting import told
 from semgraph.ui.picking import Pick
 from semgraph.ui.text import heading, literal, note, notice
 from semgraph.ui.word import follow_word, open_word
@@ -49,7 +50,7 @@ def _dialog(study: Study, picked: Pick, key: str) -> None:
     try:
         _show(study, picked, key)
     except SemgraphError as error:
-        notice(str(error), "problem")
+        notice(told(error), "problem")
 
 
 def _show(study: Study, picked: Pick, key: str) -> None:
@@ -61,7 +62,8 @@ def _show(study: Study, picked: Pick, key: str) -> None:
     sense = next((s for s in own.senses if s.id == picked.sense), None) if own else None
     named = f" and {picked.neighbour}" if picked.neighbour else ""
     with st.container(key="evidence-head", horizontal=True, vertical_alignment="center"):
-        heading(word.name + (f": {sense_name(sense)}" if sense else named))
+        among = f" · {picked.group[0]}" if picked.group else ""
+        heading(word.name + (f": {sense_name(sense)}" if sense else named) + among)
         for other in dict.fromkeys(filter(None, (picked.neighbour, None if own else word.key))):
             label = f"Open “{literal(other)}”"
             st.button(label, on_click=open_word, args=(other,), icon=":material/hub:")
@@ -112,6 +114,8 @@ def _listings(study: Study, picked: Pick, history: History | None) -> list[Listi
     if history is None:
         return [every(picked.word, "Every use")]
     sampled = study.concordance(history, period)
+    if picked.group:
+        sampled = sampled.filter(pl.col("document").is_in(picked.group[1]))
     order = "The most typical come first."
     if picked.sense:
         return [listed("This sense", sampled.filter(sense=picked.sense), order)]

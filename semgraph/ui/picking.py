@@ -12,7 +12,7 @@ class Pick:
     """The uses of `word` in a period, or in all if there is none.
 
     With a `sense` they are those of that sense in `history`. With a `neighbour` they are those
-    that link the two words.
+    that link the two words. A `group` has a name, and the documents to which they are limited.
     """
 
     word: str
@@ -20,6 +20,7 @@ class Pick:
     sense: str | None = None
     neighbour: str | None = None
     history: History | None = None
+    group: tuple[str, list[int]] | None = None
 
 
 def pick(picked: Pick) -> None:

@@ -7,6 +7,7 @@ import streamlit as st
 from semgraph.charts.spreadsheet import safe_csv
 from semgraph.study import Study
 from semgraph.ui.figure import offer_file
+from semgraph.ui.hosting import read_only
 from semgraph.words.history import History
 
 OFFERS = {
@@ -41,6 +42,8 @@ def offer_report(study: Study, history: History) -> None:
 
     with st.popover("Publish", icon=":material/ios_share:", key="publish"):
         for kind, (name, label, explanation) in OFFERS.items():
+            if kind == "zip" and read_only():
+                continue  # it takes ten seconds of the server's time
             with st.container(gap=None, width=330):
                 offer_file(label, partial(make, kind), f"{history.word} {name}", kind)
                 st.caption(explanation)

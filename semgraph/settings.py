@@ -103,10 +103,9 @@ PRESETS: dict[Preset, dict[str, Any]] = {
     "default": {},
     "quick": {
         "model": "distilbert/distilroberta-base",
-        "tuning": Tuning(layers=1, tokens=24_000),
-        "quotas": Quotas(
-            target=60, on_demand=60, indexed=20, neighbour=15, leaf=3, calibration=300
-        ),
+        "sense_model": "distilbert/distilroberta-base",
+        "tuning": Tuning(layers=1, tokens=16_000),
+        "quotas": Quotas(target=60, on_demand=60, indexed=20, neighbour=6, leaf=2, calibration=300),
         "vocabulary": 200,
     },
     "paper": {

@@ -75,7 +75,7 @@ def test_senses_are_corrected_from_two_tabs(running):
         other.get_by_role("button", name="Coarser").click()
         expect(other.locator(".sg-sense")).to_have_count(4)
         expect(other.locator(".sg-sense h3").nth(1)).to_have_text(MARKUP)
-        other.get_by_role("button", name="undo Undo").click()
+        other.get_by_role("button", name="Undo").first.click()
         expect(other.locator(".sg-sense")).to_have_count(5)
 
         page.get_by_role("button", name="Read its sentences").first.click()

@@ -35,7 +35,6 @@ SORTING = 1e-3  # for a use
 FLOAT32 = 2.3  # times as slow
 NEIGHBOURS_OF_ONE = (14, 28)  # words in the first and the second layer of a period's graph
 SHARING = 0.85  # words share neighbours, so their number grows only as this power
-VISIBLE_LAYERS = 8
 
 
 class Step(NamedTuple):
@@ -55,6 +54,7 @@ def forecast(
     """Return the steps of a build of periods with so many words, and the seconds of each."""
     quotas, cores = settings.quotas, machine.cores
     depth = 6 if "distil" in settings.model else 12
+    visible = 4 if "distil" in settings.sense_model else 8
     slow = 1 if machine.int8 or machine.gpu else FLOAT32
     targets = len(settings.words) or SUGGESTED
     content = [round(CONTENT * count) for count in words]
@@ -70,7 +70,7 @@ def forecast(
 
     def analysing(what: str, chance: np.ndarray, quota: int | None) -> list[Step]:
         uses = sum(float(chance @ np.minimum(RATES * size, quota or size)) for size in words)
-        seconds = sum(reading(size, chance, quota, depth, VISIBLE_LAYERS) for size in words)
+        seconds = sum(reading(size, chance, quota, depth, visible) for size in words)
         return [
             Step(f"Reading the uses of {what}", seconds),
             Step(f"Finding the senses of {what}", SORTING * uses / min(2, cores)),
@@ -86,7 +86,7 @@ def forecast(
                 for new in NEIGHBOURS_OF_ONE
             )
             seconds += reading(size, inner, quotas.neighbour, depth, 0)
-            seconds += reading(size, np.maximum(inner, outer), quotas.leaf, 0, VISIBLE_LAYERS)
+            seconds += reading(size, np.maximum(inner, outer), quotas.leaf, 0, visible)
         return Step(NEIGHBOURS, seconds)
 
     skip_gram = [SKIP_GRAM * n * word2vec.epochs(settings.vectors, n) for n in content]
@@ -106,7 +106,7 @@ def forecast(
     middle = [
         Step("Tuning the masked model", 0.85 * tuning * slow**0.5),
         Step("Checking it", 0.15 * tuning * slow**0.5),
-        Step("Learning what", reading(sum(words), calibrated, 6, depth, VISIBLE_LAYERS)),
+        Step("Learning what", reading(sum(words), calibrated, 6, depth, visible)),
         *analysing("the target words", chosen, quotas.target),
         surrounding(targets, chosen),
     ]

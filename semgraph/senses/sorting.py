@@ -74,7 +74,7 @@ def sort_uses(
         np.fill_diagonal(cosines, -np.inf)
         nearest = np.argsort(-cosines, axis=1, kind="stable")[:, : len(fitted) // 2]
         apart += STRICTER * max(0.0, np.log(len(fitted) / SMALL_SAMPLE))
-        votes = []
+        votes: list[np.ndarray] = []
         for size, links in GRAINS:
             count = max(2, round(min(len(fitted), FINEST) / size))
             fine = _fine_clusters(nearest[:, :links], count)

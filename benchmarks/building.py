@@ -10,7 +10,16 @@ from typing import Any
 from benchmarks.common import timed
 from precompute.demo import WORDS, write_corpus
 
-BEFORE_BROWSING = ("reading", "corpus", "vectors", "tuned", "spaces", "targets", "near")
+BEFORE_BROWSING = (
+    "reading",
+    "corpus",
+    "vectors",
+    "sequential",
+    "tuned",
+    "spaces",
+    "targets",
+    "near",
+)
 
 
 def build(preset: str) -> dict[str, Any]:

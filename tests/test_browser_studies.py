@@ -54,7 +54,9 @@ def check_correct_and_publish(page, folder):
         with page.expect_download() as download:
             page.get_by_role("button", name=label).last.click()
         assert b"might" in download.value.path().read_bytes()
-    page.keyboard.press("Escape")
+    page.reload()
+    expect(page.locator(".sg-sense h3").first).to_have_text("might")
+    settle(page)
 
 
 def test_a_corpus_is_uploaded_built_corrected_published_and_deleted(browser, tmp_path):

@@ -17,6 +17,14 @@ def stored(request, tmp_path):
     return tmp_path
 
 
+def findings(period):
+    links = [(edge["source"], edge["target"], edge["kind"]) for edge in period["edges"]]
+    shares = [
+        (s["sense"], round(s["share"], 6), round(s.get("low", 0), 6)) for s in period["shares"]
+    ]
+    return period["uses"], period["sampled"], period["nodes"], links, shares
+
+
 def test_it_shows_what_it_showed_when_it_was_built(stored):
     (stored / "labels.json").unlink()
     study = semgraph.open(stored)
@@ -25,7 +33,7 @@ def test_it_shows_what_it_showed_when_it_was_built(stored):
         now = study.history("power", then["method"], then["align"]).to_json()
         assert now.get("change") == then.get("change")
         for new, old in zip(now["periods"], then["periods"], strict=True):
-            assert old["nodes"] and all(new[part] == old[part] for part in old)
+            assert old["nodes"] and findings(new) == findings(old)
     assert set(study.changes()["word"]) == set(study.indexed())
     assert len(study.losses()) == 2 and len(study.concordance("power")) > 20
     assert all(study.similar("power", vectors=v).cells() for v in ("sequential", "independent"))

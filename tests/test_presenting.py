@@ -162,7 +162,7 @@ def test_every_comparison_leads_to_sentences(page, demo):
     settle(page)
     row = pl.read_csv(download(page, "CSV")).drop_nulls("share").row(0, named=True)
     page.locator(".scatterlayer .point").first.click(force=True)
-    text = expect_sentences(page, f"power: {row['label']}", row["period"])
+    text = expect_sentences(page, f"power: {row['label']} · {row['group']}", row["period"])
     assert f"\n{round(row['share'] * row['sampled'])} uses." in text
     assert choices(page).items() >= {("across", "groups"), ("other", "energy")}
 

@@ -45,7 +45,7 @@ def redone(tiny, out):
         ({"vectors": Vectors(min_count=3)}, {"vectors", *READ}),
         (quick("tuning", layers=2), {"tuned", *READ}),
         (quick("quotas", masked=0.1, calibration=9), {"spaces", *READ}),
-        (quick("quotas", neighbour=6), READ),
+        (quick("quotas", neighbour=9), READ),
         (quick("quotas", target=6), {"targets", *NEAR}),
         ({"vocabulary": 5, **quick("quotas", indexed=6)}, {"index", "around", "graphs"}),
         ({"layers": ((2, 2), (1, 1)), **quick("quotas", leaf=1)}, NEAR),

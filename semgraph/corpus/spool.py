@@ -64,7 +64,7 @@ class Shelf:
 
 def no_room(error: OSError) -> CorpusError:
     return CorpusError(
-        f"The temporary folder {tempfile.gettempdir()} cannot be written: {error.strerror}. "
+        f"The temporary folder cannot be written: {error.strerror}. "
         "Free some space there, or name another folder in the environment variable TMPDIR."
     )
 

@@ -47,7 +47,7 @@ def intact(path: Path) -> Iterator[None]:
             ) from error
         raise StudyError(
             f"The study is damaged: {path.parent.name}/{path.name} is missing or cannot be read. "
-            "Restore the study from a copy, or build it again in a new folder."
+            "Restore the study from a copy, or run its build again."
         ) from error
 
 

@@ -13,6 +13,7 @@ import pyarrow as pa
 
 from semgraph.corpus.spool import in_rows
 from semgraph.store.manifest import intact
+from semgraph.store.vectors import write_array
 
 BLOCK = 32  # sentences
 BLOCKS, PLACES = "sentences.jsonl.zst", "sentences.npy"
@@ -32,7 +33,7 @@ def write_blocks(folder: Path, sentences: Iterable[pl.DataFrame]) -> None:
             lines = np.frombuffer(part.select(SENTENCE.names()).write_ndjson().encode(), np.uint8)
             blocks = np.split(lines, np.flatnonzero(lines == ord("\n"))[BLOCK - 1 : -1 : BLOCK] + 1)
             sizes.append(np.array([(file.write(codec.compress(b)), len(b)) for b in blocks]))
-    np.save(folder / PLACES, np.concatenate(sizes).cumsum(0))
+    write_array(folder / PLACES, np.concatenate(sizes).cumsum(0))
 
 
 def read_blocks(folder: Path, ids: pl.Series) -> pl.DataFrame:

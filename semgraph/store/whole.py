@@ -4,7 +4,6 @@ import hashlib
 import os
 import re
 import shutil
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -103,6 +102,6 @@ def disk_faults(folder: Path) -> Iterator[None]:
             raise
         raise StudyError(
             f"The build cannot write its files: {reason}. It needs room, and permission, in "
-            f"{folder} and in {tempfile.gettempdir()}. Once that is put right, the same command "
-            "carries on where this one stopped."
+            f"{folder} and in the temporary folder (TMPDIR). Once that is put right, the same "
+            "command carries on where this one stopped."
         ) from error

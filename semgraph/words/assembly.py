@@ -318,7 +318,7 @@ def _with_every_sense(
     if period.shares[0].low is not None:
         none = share_interval(np.zeros(period.sampled))[1:]
     best = ranked.filter(pl.col("period") == t).unique(
-        "sentence", keep="first", maintain_order=True
+        ["sentence", "sense"], keep="first", maintain_order=True
     )
     examples: dict[str, list[Use]] = {sense.id: [] for sense in senses}
     best = best.drop_nulls("sense").filter(pl.int_range(pl.len()).over("sense") < EXAMPLES)

@@ -1,5 +1,6 @@
 """One skip-gram model for each period."""
 
+import math
 import tempfile
 from collections.abc import Callable, Iterable
 from itertools import count, pairwise
@@ -12,7 +13,9 @@ import polars as pl
 from semgraph.corpus.spool import Spool, detached, parts_of
 from semgraph.settings import Vectors
 
-AMPLE = 50_000_000  # tokens trained on, beyond which another pass over a period adds little
+# The least that a very large period is trained on, in tokens over all passes. The quality of
+# vectors follows that number, whether the tokens are new or repeated.
+AMPLE = 45_000_000
 
 
 def min_count(settings: Vectors, tokens: int) -> int:
@@ -28,10 +31,10 @@ def epochs(settings: Vectors, tokens: int, wanted: float = 4e6, usual: int = 5) 
     """Return the passes over a period: a small one needs more, and a very large one fewer.
 
     >>> [epochs(Vectors(), tokens) for tokens in (1_000, 400_000, 10**7, 2 * 10**7, 10**8)]
-    [20, 10, 5, 2, 1]
+    [20, 10, 5, 3, 1]
     """
     tokens = max(tokens, 1)
-    least = int(np.clip(round(AMPLE / tokens), 1, usual))
+    least = min(math.ceil(AMPLE / tokens), usual)
     return settings.epochs or int(np.clip(round(wanted / tokens), least, 20))
 
 

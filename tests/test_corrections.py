@@ -84,6 +84,33 @@ def test_finer_and_coarser_walk_one_tree(demo):
             refused(demo.edit("power"))
 
 
+def test_a_hidden_sense_takes_its_neighbours_with_it(demo):
+    before = demo.history("power")
+    demo.edit(before).hide("s2")
+    for then, now in zip(before.periods, demo.history("power").periods, strict=True):
+        theirs = {word for word, sense in then.graph.nodes(data="sense") if sense == "s2"}
+        assert theirs and not theirs & set(now.graph)
+
+
+def test_a_removed_note_is_not_published_and_a_small_name_does_not_spread(demo):
+    demo.edit("power").note("a draft")
+    demo.edit("power").note("")
+    demo.edit("power").rename("s4", "buying")
+    demo.edit("power").merge("s4", "s1")
+    history = demo.history("power")
+    assert "a draft" not in json.dumps(history.to_json()) + str(demo.corrections().rows())
+    assert history.senses[0].label != "buying"
+
+
+def test_a_split_asked_for_twice_is_made_once(demo):
+    before = demo.history("power")
+    for _ in range(2):
+        demo.edit(before).split("s3")
+    after = demo.history("power")
+    assert after.sense_count == before.sense_count + 1
+    assert [edit.applies for edit in after.edits] == [True, False]
+
+
 def test_an_edit_from_a_stale_view_is_kept_but_not_applied(demo):
     stale = demo.edit("power")
     demo.edit("power").merge("s1", "s2")
@@ -103,7 +130,7 @@ def test_writers_at_once_lose_nothing(study_path, tmp_path):
     script += "for n in range(20): edit.note(f'{sys.argv[2]} {n}')"
     writers = [subprocess.Popen([sys.executable, "-c", script, copy, name]) for name in "ab"]
     assert [writer.wait() for writer in writers] == [0, 0]
-    assert semgraph.open(copy).corrections()["said"].n_unique() == 40
+    assert semgraph.open(copy).corrections().height == 40
 
 
 def test_edits_survive_a_rebuild(study_path, tmp_path):
@@ -164,6 +191,9 @@ def test_the_sentences_behind_a_link(demo):
     assert voted and all(len(demo.links("power", w, period, history).forward) for w in voted)
     together = demo.links("power", "congress", period).together
     assert len(together) and together["text"].str.contains("(?i)congress").all()
+
+    frequent = demo.links("state", "government")
+    assert frequent.totals[2] > len(frequent.together) == 1000
 
     every = demo.concordance("power", period)
     assert len(every) == history.periods[0].uses and set(every["period"]) == {period}

@@ -161,6 +161,8 @@ def test_nested_fields_split_dates_and_no_header(read):
     [
         ("诲痹盗饯" * 9, "utf-8"),
         ("ſchoͤn vnd gut, £5", "utf-8"),
+        pytest.param("It was late. " * 900 + "The people’s post.", "cp1252", id="one apostrophe"),
+        pytest.param("It was late. " * 900 + "A naïve post for £5.", "cp1252", id="two signs"),
         ("Größere Städte haben öfter eine Post.", "cp1252"),
         ("Письмо пришло по почте только сегодня утром.", "cp1251"),
     ],

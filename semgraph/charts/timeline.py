@@ -22,7 +22,8 @@ def counted(number: int, noun: str) -> str:
 def sample_size(period: Period) -> str:
     if not period.uses:
         return "no uses"
-    return f"{period.sampled:,} sampled of {counted(period.uses, 'use')}"
+    hidden = f", besides {period.hidden:,} hidden" * bool(period.hidden)
+    return f"{period.sampled:,} sampled of {counted(period.uses, 'use')}{hidden}"
 
 
 def sense_name(sense: Sense) -> str:
@@ -61,6 +62,8 @@ def few_uses(period: Period) -> str:
     >>> few_uses(Period("1990", 40, 2, 9.0))
     '40 uses, 2 without repeats'
     """
+    if period.hidden:
+        return f"{counted(period.sampled, 'use')}, and {period.hidden:,} hidden"
     repeats = f", {period.sampled} without repeats" * (period.sampled < period.uses)
     return counted(period.uses, "use") + repeats
 

@@ -8,8 +8,11 @@ from typer import Argument, Option
 from semgraph import api, terminal
 from semgraph.cli.options import (
     Json,
+    LayerKs,
     StudyPath,
+    Uses,
     Vectors,
+    parse_layers,
     print_json,
 )
 from semgraph.settings import Align, Method
@@ -21,6 +24,8 @@ def export(
     study: StudyPath = None,
     method: Method | None = None,
     align: Align | None = None,
+    layers: LayerKs = None,
+    uses: Uses = None,
     vectors: Vectors = "sequential",
     as_json: Json = False,
 ) -> None:
@@ -28,10 +33,11 @@ def export(
     from semgraph.export import export_word
 
     opened = api.open(study)
-    if not opened.ready(word):
+    if not opened.ready(word, uses):
         with terminal.progress_bars() as progress:
-            opened.start(word).wait(progress)
-    paths, notes = export_word(opened, opened.history(word, method, align), out, vectors)
+            opened.start(word, uses).wait(progress)
+    history = opened.history(word, method, align, layers=parse_layers(layers), uses=uses)
+    paths, notes = export_word(opened, history, out, vectors)
     if as_json:
         return print_json({"files": [str(path) for path in paths], "notes": notes})
     for line in [*map(str, paths), *notes]:

@@ -29,6 +29,7 @@ Vectors = Annotated[
     VectorKind, Option(help="Each period trained on from the last, or trained on its own.")
 ]
 StudyPath = Annotated[Path | None, Option("--study", help="The study; the demo if not given.")]
+Uses = Annotated[int | None, Option(min=1, help="Refine with this many uses a period.")]
 Json = Annotated[bool, Option("--json", help="Print only JSON.")]
 Pos = Annotated[
     str | None, Option(help="In tagged files, keep only these parts of speech: NOUN,VERB.")

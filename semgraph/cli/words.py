@@ -9,6 +9,7 @@ from semgraph.cli.options import (
     Json,
     LayerKs,
     StudyPath,
+    Uses,
     Vectors,
     parse_layers,
     print_json,
@@ -24,7 +25,7 @@ def show(
     exact: Annotated[bool, Option("--exact", help="Only this form of the word.")] = False,
     exclude: Annotated[str | None, Option(help="Forms to leave out: a,b.")] = None,
     layers: LayerKs = None,
-    uses: Annotated[int | None, Option(min=1, help="Refine with this many uses a period.")] = None,
+    uses: Uses = None,
     as_json: Json = False,
 ) -> None:
     """Show a word's senses, shares and graphs."""

@@ -1,16 +1,15 @@
 """A file's bytes as text, block by block."""
 
 import codecs
-import math
 from collections.abc import Iterable, Iterator
 
-import charset_normalizer
+import chardet
 
 from semgraph.corpus import files, limits
 from semgraph.corpus.files import File, UnusableFile
 
 # With its look-alikes in the running, English in cp1252 is often misread: "naïve" as "naďve".
-ENCODINGS = ["utf_16", "utf_32", "cp1252", "cp1251", "cp932", "gb18030"]
+ENCODINGS = ["utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp1251", "cp932", "gb18030"]
 WIDE = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
 UNREADABLE = "is not readable text. Save it again as UTF-8."
 ESCAPED = 6  # the characters that JSON may take to write one
@@ -49,10 +48,10 @@ class Decoded:
     def _encoding(self, block: bytes, last: bool) -> str:
         if not (last or block.startswith(WIDE)):
             block = block.rpartition(b"\n")[0] or block  # not to end inside a letter
-        matches = charset_normalizer.from_bytes(block, cp_isolation=ENCODINGS, threshold=math.inf)
-        if (match := matches.best()) is None:
+        found = chardet.detect(block, max_bytes=len(block), include_encodings=ENCODINGS)["encoding"]
+        if found is None:
             raise UnusableFile(self._file.name, UNREADABLE)
-        return match.encoding
+        return codecs.lookup(found).name
 
 
 def whole_lines(name: str, blocks: Iterable[str]) -> Iterator[str]:

@@ -94,7 +94,8 @@ def _corpus(study: Study, history: History) -> Iterator[str]:
     )
     if gaps := [period.period for period in periods if period.graph is None]:
         named = _listed(gaps) if len(gaps) <= MOST_LISTED else counted(len(gaps), "period")
-        yield f"With fewer than {FEWEST_USES} such uses, {named} had no shares or graph."
+        left = " left after hiding" * any(period.hidden for period in periods)
+        yield f"With fewer than {FEWEST_USES} such uses{left}, {named} had no shares or graph."
 
 
 def _senses(study: Study, history: History) -> Iterator[str]:

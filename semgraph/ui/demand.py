@@ -154,7 +154,7 @@ def _progress(study: Study, chosen: Selection, request: Request, typed: str) -> 
 
 def offer_refining(study: Study, history: History) -> None:
     """Offer a larger sample, if any period has uses that were not read."""
-    sampled = max(period.sampled for period in history.periods)
+    sampled = max(period.sampled + period.hidden for period in history.periods)
     most = min(_most_uses(), max(period.uses for period in history.periods))
     quotas = study.settings.quotas
     quota = quotas.target if history.key in study.targets else quotas.indexed

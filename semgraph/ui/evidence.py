@@ -103,11 +103,12 @@ def _listings(study: Study, picked: Pick, history: History | None) -> list[Listi
 
     if other := picked.neighbour:
         links = study.links(picked.word, other, period, picked.history)
+        stands, (forward, backward, together) = "“{}” could stand for “{}”", links.totals
         offered = "Sampled uses where the model, with the word hidden, suggests “{}”."
         return [
-            listed(f"“{other}” could stand for “{name}”", links.forward, offered.format(other)),
-            listed(f"“{name}” could stand for “{other}”", links.backward, offered.format(name)),
-            listed("In one sentence", links.together, "Sentences that hold both words."),
+            Listing(stands.format(other, name), links.forward, forward, offered.format(other)),
+            Listing(stands.format(name, other), links.backward, backward, offered.format(name)),
+            Listing("In one sentence", links.together, together, "Sentences that hold both words."),
             every(other, f"All “{other}”"),
             every(picked.word, f"All “{name}”"),
         ]

@@ -163,7 +163,7 @@ class Word:
             layers=layers, overlap=overlap, persistence=persistence, asked=self.asked,
             note=self.replay.notes.get(None, ""),
             edits=self.replay.outcomes,
-            grain=self.replay.grain() if has_tree else None,
+            grain=self.replay.grain(self.sampled) if has_tree else None,
         )  # fmt: skip
 
     def _group(self, column: str, layers: Layers) -> Iterator[Grouping]:
@@ -175,8 +175,7 @@ class Word:
                 members = self.uses[column].to_numpy()[self.period == t]
             graph = None
             if len(substitutes) >= FEWEST_USES:
-                by_use = () if column == "components" else (members, substitutes)
-                graph = neighbours.graph(self.chosen, layers, *by_use)
+                graph = self._graph(t, column, layers)
                 neighbours.add_similarity(graph, self.chosen)
             if column == "components" and graph is not None:
                 order = {word: place for place, word in enumerate(graph)}
@@ -193,6 +192,24 @@ class Word:
                     for c in range(members.max(initial=-1) + 1)
                 ]
             yield Grouping(graph, words, members)
+
+    def _graph(self, t: int, column: str, layers: Layers) -> nx.Graph:
+        if column == "components":
+            return self.neighbours[t].graph(self.chosen, layers)
+        here = (self.sampled["period"] == t).to_numpy()
+        members = (self.replay.sense if column == "sense" else self.sampled[column].to_numpy())[
+            here
+        ]
+        # Hidden uses still claim their neighbours, which would otherwise fall to other senses.
+        hidden = max(0, int(members.max())) + 1
+        members = np.where(members == HIDDEN, hidden, members)
+        substitutes = self.sampled["substitutes"].to_numpy()[here]
+        graph = self.neighbours[t].graph(self.chosen, layers, members, substitutes)
+        graph.remove_nodes_from(
+            [w for w, cluster in graph.nodes(data="cluster") if cluster == hidden]
+        )
+        graph.remove_nodes_from(set(graph) - nx.node_connected_component(graph, self.chosen.name))
+        return graph
 
     def _by_substitute(self, cluster_of: dict[str, int], substitutes: np.ndarray) -> np.ndarray:
         """A use illustrates the component that holds its best-ranked substitute."""

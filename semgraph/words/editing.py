@@ -38,10 +38,12 @@ class Editor:
         """Set the note on a sense, or else on the word."""
         text = _within(text.strip(), LONGEST_NOTE, "note")
         on = self._label(sense) if sense else "the word"
-        said = f"Noted on {on}: “{text}”" if text else f"Removed the note on {on}"
+        # What was said is listed and published, also after the note has been removed.
+        said = f"Wrote a note on {on}" if text else f"Removed the note on {on}"
         self._save("note", said, [sense] if sense else [], text=text)
 
     def merge(self, *senses: str) -> None:
+        """Join senses under the lowest of their ids, with the largest's name and all notes."""
         names = [self._real(sense) for sense in dict.fromkeys(senses)]
         if len(names) < 2:
             raise SemgraphError("Name two senses or more to merge.")
@@ -52,7 +54,8 @@ class Editor:
         name = self._real(sense)
         if sense not in self._tree().divisible:
             raise SemgraphError(f"{name} has too few uses, or too like ones, to divide.")
-        self._save("split", f"Split {name}", [sense])
+        leaving = sorted(set(_ids(self._tree().divisible[sense])))
+        self._save("split", f"Split {name}", [sense], uses=" ".join(leaving))
 
     def hide(self, sense: str) -> None:
         """Leave a sense's uses out. Shares are then parts of the uses that remain."""
@@ -76,7 +79,7 @@ class Editor:
         """Split the sense whose two parts are least alike."""
         if not (divisible := self._tree().divisible):
             raise SemgraphError("No sense has enough uses to divide. Refine the word with more.")
-        self.split(divisible[0])
+        self.split(next(iter(divisible)))
 
     def coarser(self) -> None:
         """Merge the two senses that are most alike."""

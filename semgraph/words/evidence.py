@@ -28,6 +28,7 @@ class Links:
     forward: pl.DataFrame
     backward: pl.DataFrame
     together: pl.DataFrame
+    totals: tuple[int, ...]  # of those three, each of which may be a sample
 
 
 def every_use(
@@ -83,7 +84,8 @@ def links(
     own, other = (uses_of(texts, [chosen], period) for chosen in (word, neighbour))
     together = own.filter(~pl.col("repeat")).join(other, on="sentence", how="semi")
     found = offered(neighbour, word), offered(word, neighbour), together
-    return Links(*(concordance(texts, _with_sentences(texts, uses, MOST_LINKS)) for uses in found))
+    a, b, c = (concordance(texts, _with_sentences(texts, uses, MOST_LINKS)) for uses in found)
+    return Links(a, b, c, tuple(map(len, found)))
 
 
 def passage(texts: Texts, sentence: int) -> pl.DataFrame:

@@ -117,9 +117,12 @@ class Outcome:
 
 @dataclass(frozen=True)
 class Grain:
-    """The senses that can be split, with the most mixed first, and the two most alike, if any."""
+    """The senses that can be split, the most mixed first, each with the uses that would leave it.
 
-    divisible: tuple[str, ...]
+    `nearest` has the two senses that are most alike, if there are two.
+    """
+
+    divisible: dict[str, pl.DataFrame]
     nearest: tuple[str, ...]
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+import polars as pl
 
 from semgraph.senses.tree import Tree
 from semgraph.settings import FEWEST_USES
@@ -19,6 +20,10 @@ class _Inapplicable(Exception):
     pass
 
 
+def _same(one: np.ndarray, other: np.ndarray) -> bool:
+    return bool((one & other).sum() >= SAME * max(one.sum(), other.sum(), 1))
+
+
 class Replay:
     """Each use's `sense` after the edits, with the `names` and `notes` that senses were given.
 
@@ -31,14 +36,13 @@ class Replay:
         self.notes: dict[int | None, str] = {}
         self.outcomes = tuple(map(self._apply, edits))
 
-    def grain(self) -> Grain:
-        """Return the next steps to finer and to coarser senses."""
+    def grain(self, uses: pl.DataFrame) -> Grain:
+        """Return the next steps to finer and to coarser senses. `uses` has a row for each id."""
         groups = {s: self.sense == s for s in np.unique(self.sense[self.sense >= 0]).tolist()}
-        steps = {s: found[0] for s, uses in groups.items() if (found := self.tree.division(uses))}
-        divisible = sorted(steps, key=steps.__getitem__, reverse=True)
-        return Grain(
-            tuple(map(sense_id, divisible)), tuple(map(sense_id, self.tree.nearest(groups)))
-        )
+        found = {s: division for s in groups if (division := self.tree.division(groups[s]))}
+        order = sorted(found, key=lambda s: found[s][0], reverse=True)
+        divisible = {sense_id(s): uses.select("text", "start").filter(found[s][1]) for s in order}
+        return Grain(divisible, tuple(map(sense_id, self.tree.nearest(groups))))
 
     def _apply(self, edit: Edit) -> Outcome:
         applies, remark = False, ""
@@ -47,7 +51,7 @@ class Replay:
                 senses = [self._find(mark) for mark in edit.senses]
                 applies, remark = True, getattr(self, f"_{edit.kind}")(edit, *senses) or ""
             except _Inapplicable as why:
-                remark = str(why)
+                remark = str(why) + f" The note was: “{edit.text}”" * (edit.kind == "note")
         return Outcome(edit.id, edit.said, edit.made, edit.undone, applies, remark)
 
     def _among(self, listed: str) -> np.ndarray:
@@ -61,11 +65,11 @@ class Replay:
         inside, outside = self._among(mark.inside), self._among(mark.outside)
         shared = int(inside.sum())
         if shared < min(FEWEST_USES, len(mark.inside.split())):
-            raise _Inapplicable("Too few of the uses that it was made on are sampled now.")
+            raise _Inapplicable(
+                "Too few of the uses that it was made on are sampled and not hidden."
+            )
         best = int(np.bincount(self.sense[inside] + 1).argmax()) - 1
-        now = self.sense == best
-        both = (now & inside).sum()
-        if best == RESIDUAL or both < SAME * max(shared, (now & (inside | outside)).sum()):
+        if best == RESIDUAL or not _same(inside, (self.sense == best) & (inside | outside)):
             raise _Inapplicable(GONE)
         return best
 
@@ -83,14 +87,20 @@ class Replay:
 
     def _merge(self, edit: Edit, *senses: int) -> None:
         kept, *gone = sorted(set(senses))
+        # A small sense's name must not come to stand for a large one.
+        largest = max(senses, key=lambda sense: (self.sense == sense).sum())
+        self.names[kept] = self.names.get(largest, "")
         self.sense[np.isin(self.sense, gone)] = kept
-        self.names[kept] = " / ".join(filter(None, (self.names.get(s) for s in (kept, *gone))))
         self.notes[kept] = "\n".join(filter(None, (self.notes.get(s) for s in (kept, *gone))))
 
     def _split(self, edit: Edit, sense: int) -> None:
-        if (division := self.tree.division(self.sense == sense)) is None:
-            raise _Inapplicable("The sense no longer divides into two.")
-        self.sense[division[1]] = self._fresh()
+        whole, seen = self.sense == sense, self._among(edit.senses[0].inside)
+        division, meant = self.tree.division(whole), self._among(edit.uses)
+        for part in () if division is None else (division[1], whole & ~division[1]):
+            if _same(part & seen, meant):
+                self.sense[part] = self._fresh()
+                return
+        raise _Inapplicable("The sense no longer divides into those two parts.")
 
     def _hide(self, edit: Edit, sense: int) -> None:
         if np.isin(self.sense, (sense, HIDDEN)).all():

@@ -56,7 +56,7 @@ class Table {
   }
 
   ticked() {
-    return this.matching.filter((row) => this.chosen.has(row.id));
+    return this.rows.filter((row) => this.chosen.has(row.id));
   }
 
   // What comes before the word sorts from the word outwards, as in any concordance.
@@ -79,7 +79,7 @@ class Table {
     if (this.movable) {
       const all = add(add(this.head, "th", { className: "sg-tick" }), "input", { type: "checkbox" });
       all.ariaLabel = "Tick all";
-      all.checked = this.matching.length > 0 && this.ticked().length === this.matching.length;
+      all.checked = this.matching.length > 0 && this.matching.every((row) => this.chosen.has(row.id));
       all.onchange = () => {
         for (const row of this.matching) this.chosen[all.checked ? "add" : "delete"](row.id);
         this.draw(true);

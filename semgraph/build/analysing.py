@@ -28,7 +28,7 @@ def sample(
     texts: Texts, words: Sequence[Selection], period: int, quota: int | None
 ) -> pl.DataFrame:
     """Return each word's sample of uses in one period, in the order of the text."""
-    uses = uses_of(texts, words, period).with_columns(quota=pl.lit(quota, pl.Int64))
+    uses = uses_of(texts, words, period, quota).with_columns(quota=pl.lit(quota, pl.Int64))
     return sample_uses(uses, texts.seed).sort("sentence", "start", "key")
 
 

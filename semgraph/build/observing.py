@@ -115,7 +115,8 @@ def learn_spaces(folder: Path, texts: Texts, models: Models, progress: Progress)
 def calibration_uses(texts: Texts, settings: Settings) -> pl.DataFrame:
     pool = np.random.default_rng(texts.seed).permutation(frequent_words(texts, CALIBRATION_POOL, 1))
     words = [whole_word(texts, word) for word in pool[: settings.quotas.calibration].tolist()]
-    uses = uses_of(texts, words).with_columns(date="period", period=0, quota=CALIBRATION_USES)
+    uses = uses_of(texts, words, quota=CALIBRATION_USES)
+    uses = uses.with_columns(date="period", period=0, quota=CALIBRATION_USES)
     return with_text(texts, sample_uses(uses, texts.seed)).with_columns(period="date")
 
 

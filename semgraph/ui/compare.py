@@ -252,7 +252,7 @@ def _show_shared(one: History, other: History, shared: pl.DataFrame) -> None:
 
 @st.cache_resource(max_entries=2, show_spinner=False)
 def _columns(folder: str, _study: Study) -> pl.DataFrame:
-    return comparing.grouping_columns(_study.contents.texts.documents())
+    return comparing.grouping_columns(_study.contents.texts.own_columns())
 
 
 def show_groups(study: Study, history: History, row: DeltaGenerator) -> None:

@@ -106,7 +106,7 @@ def test_shared_neighbours_are_in_both_graphs(demo, power):
 
 
 def test_columns_that_name_documents_are_not_offered(demo):
-    columns = comparing.grouping_columns(demo.contents.texts.documents())
+    columns = comparing.grouping_columns(demo.contents.texts.own_columns())
     assert columns.columns == ["party", "president", "sotu_type"]
     assert not comparing.grouping_columns(pl.DataFrame({"source": ["a", "b"]})).width
 
@@ -121,7 +121,9 @@ def test_one_group_has_the_shares_of_the_whole(demo, power):
 
 
 def test_groups_have_gaps_and_intervals_that_respect_documents(demo, power):
-    presidents = demo.contents.texts.documents()["column:president"].gather(power.uses["document"])
+    presidents = demo.contents.texts.own_columns()["column:president"].gather(
+        power.uses["document"]
+    )
     shares = split(demo, power, presidents + MARKUP)
     assert shares["share"].is_null().to_list() == (shares["sampled"] < 5).to_list()
     first = shares.filter(sense="s2")

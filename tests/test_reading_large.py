@@ -132,7 +132,7 @@ def test_look_ups_find_what_a_scan_finds(whole, parted, monkeypatch):
     shrink(monkeypatch)
     assert parted.sentences(ids).equals(expected)
     assert parted.sentences(ids.clear()).schema == expected.schema
-    own = whole.documents()[expected["document"]].drop("source")
+    own = pl.read_parquet(whole.folder / "documents.parquet")[expected["document"]].drop("source")
     assert parted.own_columns(expected["document"]).equals(own)
     for words in ([], [0], [len(whole.names) - 1], every["word"].sample(40, seed=0).to_list()):
         found = every.filter(pl.col("word").is_in(words))

@@ -75,8 +75,7 @@ def start(listed: Listed, choices: Choices, steps: Sequence[Step] = ()) -> None:
     """Start a build, and return once it is under way. Finished stages are not done again."""
     folder = listed.upload
     with _STARTING:
-        if status_of(listed).state == "running":
-            raise SemgraphError(f"{listed.name} is being built. Cancel that first.")
+        _check_idle(listed)
         try:
             with replacing(folder / PLAN) as path:
                 plan = Plan(choices=choices, steps=tuple(steps))
@@ -112,9 +111,13 @@ def cancel(listed: Listed) -> None:
 
 def delete(listed: Listed) -> None:
     with _STARTING:
-        if status_of(listed).state == "running":
-            raise SemgraphError(f"{listed.name} is being built. Cancel that first.")
+        _check_idle(listed)
         shelf.remove(listed)
+
+
+def _check_idle(listed: Listed) -> None:
+    if status_of(listed).state == "running":
+        raise SemgraphError(f"{listed.name} is being built. Cancel that first.")
 
 
 def _is_alive(folder: Path) -> bool:

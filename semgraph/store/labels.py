@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import os
 from collections.abc import Callable, Iterable
 from datetime import UTC, datetime
 from functools import lru_cache
@@ -87,10 +86,8 @@ class Labels:
                 words = self.read()
                 words[word] = changed(words.get(word, ()))
                 data = _File(words={word: edits for word, edits in words.items() if edits})
-                with replacing(self.path) as partial, partial.open("wb") as file:
-                    file.write(data.model_dump_json(indent=1).encode())
-                    file.flush()
-                    os.fsync(file.fileno())
+                with replacing(self.path) as partial:
+                    partial.write_bytes(data.model_dump_json(indent=1).encode())
         except OSError as error:
             raise StudyError(
                 f"The correction was not saved, because {LABELS} cannot be written: "

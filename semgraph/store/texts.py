@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 CASE_TRIAL = 200  # sentences that show whether a corpus is in Title Case
 IN_MEMORY = 200_000  # sentences; a corpus up to this size is read once and kept
+OWN = "column:"  # before the name of each of a corpus's own columns
 GROUPS_AT_ONCE = 8  # row groups of uses
 # Small row groups, so that a look-up decodes little more than it needs.
 ROWS = {"sentences": 2048, "uses": 32768, "documents": 65536}
@@ -30,7 +31,7 @@ def write_texts(folder: Path, index: "Index", documents: pl.DataFrame | Spool) -
     for name in ("periods", "words", "forms", "cleaning"):
         if (table := getattr(index, name)) is not None:
             table.rechunk().write_parquet(folder / f"{name}.parquet", compression_level=7)
-    own = (part.select("source", pl.col("^column:.*$")) for part in parts_of(documents))
+    own = (part.select("source", pl.col(f"^{OWN}.*$")) for part in parts_of(documents))
     _write_parts(folder, "documents", own)
     _write_parts(folder, "sentences", index.sentence_parts())
     _write_parts(folder, "uses", index.use_parts())
@@ -196,10 +197,6 @@ class Texts:
     def cleaning(self) -> pl.DataFrame | None:
         """What cleaning changed, or None if the corpus was not cleaned."""
         return self._table("cleaning") if (self.folder / "cleaning.parquet").exists() else None
-
-    def documents(self) -> pl.DataFrame:
-        """Return each document's `source` and the corpus's further columns, as `column:NAME`."""
-        return self._table("documents")
 
     def own_columns(self, documents: pl.Series | None = None) -> pl.DataFrame:
         """Return only the `column:NAME`s, for the given documents or for all."""

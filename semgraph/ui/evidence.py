@@ -10,6 +10,7 @@ from semgraph.charts.style import sense_colour
 from semgraph.charts.timeline import sense_name
 from semgraph.errors import SemgraphError
 from semgraph.graphs.alignment import RESIDUAL
+from semgraph.store.texts import OWN
 from semgraph.study import Study
 from semgraph.ui import picking
 from semgraph.ui.component import mount
@@ -145,12 +146,12 @@ def _table(study: Study, listing: Listing, history: History | None, key: str) ->
     if problem := st.session_state.pop("unsaved", None):
         notice(problem, "problem")
     opened = st.session_state.get(f"{key}-passage")
-    columns = [name for name in uses.columns if name.startswith(evidence.OWN)]
+    columns = [name for name in uses.columns if name.startswith(OWN)]
     data = {
         "rows": uses.drop("text", "end", "document", "label", strict=False).to_dict(
             as_series=False
         ),
-        "columns": {name: name.removeprefix(evidence.OWN) for name in columns},
+        "columns": {name: name.removeprefix(OWN) for name in columns},
         "senses": {sense: [label, sense_colour(sense)] for sense, label in senses.items()},
         "targets": targets,
         "passage": None if opened is None else {"of": opened, "rows": study.passage(opened).rows()},

@@ -8,10 +8,10 @@ import polars as pl
 from semgraph.errors import SemgraphError
 from semgraph.senses.intervals import share_interval
 from semgraph.settings import FEWEST_USES
+from semgraph.store.texts import OWN
 from semgraph.words.history import History, Period
 
 CHANGES = ("lost", "kept", "gained")
-COLUMN = "column:"
 NOT_GIVEN = "(not given)"
 FEW_VALUES = 12  # a column with no more than these divides any corpus usefully
 MOST_VALUES = 60  # of any other, these must cover half of the documents
@@ -107,9 +107,9 @@ def grouping_columns(documents: pl.DataFrame) -> pl.DataFrame:
     {'party': ['Whig', '(not given)']}
     """
     columns = []
-    for column in documents.select(pl.col(f"^{COLUMN}.*$")):
+    for column in documents.select(pl.col(f"^{OWN}.*$")):
         values = column.cast(pl.String).str.strip_chars().replace("", None)
-        filled = values.fill_null(NOT_GIVEN).alias(column.name.removeprefix(COLUMN))
+        filled = values.fill_null(NOT_GIVEN).alias(column.name.removeprefix(OWN))
         counts = values.drop_nulls().unique_counts().sort(descending=True)
         recurring = counts.filter(counts > 1).head(MOST_VALUES)
         groups = len(counts) <= FEW_VALUES or 2 * recurring.sum() >= counts.sum()

@@ -8,14 +8,13 @@ import polars as pl
 from semgraph.corpus.sampling import priority
 from semgraph.errors import SemgraphError
 from semgraph.store.entries import Entries
-from semgraph.store.texts import Texts
+from semgraph.store.texts import OWN, Texts
 from semgraph.words.history import History
 from semgraph.words.selection import Selection, uses_of
 
 AROUND = 3  # sentences on either side make a passage
 MOST_LINKS = 1000  # sentences of each kind
 PLACE = ("text", "start", "end", "document", "sentence")
-OWN = "column:"
 
 
 @dataclass(frozen=True)

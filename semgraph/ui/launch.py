@@ -29,6 +29,8 @@ def launch(
         terminal.say("Read-only: uploads, builds and edits are off. --no-read-only allows them.")
     elif not hosting.is_loopback(address):
         terminal.say("Anyone who can reach this address can upload, edit and delete.", "red")
+    host = "localhost" if address in ("0.0.0.0", "::") else address
+    terminal.say(f"The dashboard is at http://{f'[{host}]' if ':' in host else host}:{port}")
     # These also override whatever Streamlit settings the user has for other apps.
     options = {
         "server.address": address,
@@ -37,7 +39,9 @@ def launch(
         "server.showEmailPrompt": False,
         "server.enableCORS": True,
         "server.enableXsrfProtection": True,
-        "browser.serverAddress": "localhost" if address in ("0.0.0.0", "::") else address,
+        "browser.serverAddress": host,
+        # This also withholds an advertisement for developers' tools, which covers the controls.
+        "logger.hideWelcomeMessage": True,
         "browser.gatherUsageStats": False,
     } | (hosting.READ_ONLY_OPTIONS if read_only else {})
     flags = [f"--{name}={value}" for name, value in options.items()]

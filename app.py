@@ -5,11 +5,11 @@ import streamlit as st
 from semgraph.charts.timeline import counted
 from semgraph.ui import address
 from semgraph.ui.controls import choose_option
+from semgraph.ui.discover.ranking import choose_filters, show_arrivals, show_changes
+from semgraph.ui.discover.stories import show_stories
 from semgraph.ui.page import set_up, watch_index
-from semgraph.ui.ranking import choose_filters, show_arrivals, show_changes
-from semgraph.ui.stories import show_stories
 from semgraph.ui.text import heading, note, notice, plain_errors
-from semgraph.ui.word import follow_word, open_word, word_box
+from semgraph.ui.word_box import follow_word, open_word, word_box
 
 METHOD_PAGE = "pages/7_Method.py"
 LISTS = {"changed": "Changed meaning", "new": "New words", "vanished": "Vanished words"}
@@ -54,4 +54,4 @@ with plain_errors():
     else:
         notice("No ranked word matches these filters. A word needs enough uses in two periods.")
     if shown == "changed" and not study.settings.vocabulary:
-        note("This study indexes only its target words. To rank more, build it with --vocabulary.")
+        note("This study indexes only its target words. Build it again with words to rank.")

@@ -11,10 +11,10 @@ from typing import Any
 import polars as pl
 
 from precompute.demo import addresses
-from semgraph.corpus.cleaning import Cleaner, Cleaning
+from semgraph.corpus.cleaning.cleaner import Cleaner, Cleaning
 from semgraph.corpus.documents import read_documents
-from semgraph.corpus.lexicon import fold
-from semgraph.corpus.scanning import split
+from semgraph.corpus.index.lexicon import fold
+from semgraph.corpus.index.scanning import split
 from semgraph.settings import Reading
 
 # Each kind of damage, as a pattern and what a scanner makes of it.

@@ -9,19 +9,19 @@ import numpy as np
 import polars as pl
 
 from precompute.demo import addresses
-from semgraph.build.progress import Progress
-from semgraph.build.sequential import train_sequential
-from semgraph.build.training import train_vectors
+from semgraph.charts.neighbours.map_layout import steps
 from semgraph.corpus.documents import read_documents
-from semgraph.corpus.index import index_documents
+from semgraph.corpus.index.building import index_documents
+from semgraph.pipeline.stages.sequential import train_sequential
+from semgraph.pipeline.stages.training import train_vectors
+from semgraph.progress import Progress
 from semgraph.settings import choose
 from semgraph.store.contents import Contents
 from semgraph.store.manifest import Manifest
 from semgraph.store.texts import write_texts
 from semgraph.temporal.anchor import Anchor
 from semgraph.temporal.levelling import level
-from semgraph.temporal.map import steps
-from semgraph.temporal.space import KINDS, Space, read_space
+from semgraph.temporal.periods import KINDS, Space, read_space
 
 ANCHORS = 400
 ENDINGS = ("s", "ed", "ing", "ly", "al", "ment", "er", "ion", "ity", "ship")

@@ -12,9 +12,9 @@ import numpy as np
 import polars as pl
 from sklearn.metrics import adjusted_rand_score
 
-from semgraph.build.progress import Progress
 from semgraph.evaluation.dwug import observe, predict, score
 from semgraph.evaluation.folder import read_clusters, read_uses
+from semgraph.progress import Progress
 from semgraph.senses.findings import senses_of
 from semgraph.settings import choose
 

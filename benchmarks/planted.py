@@ -12,7 +12,7 @@ from benchmarks.common import PERIODS, recent_addresses
 from benchmarks.planting import Planting, plant
 from semgraph.corpus.documents import read_documents
 from semgraph.graphs.alignment import RESIDUAL
-from semgraph.settings import Quotas, Reading, Tuning
+from semgraph.settings import Reading, SampleSizes, Tuning
 from semgraph.words.assembly import ALIGNS
 from semgraph.words.history import History
 
@@ -22,7 +22,7 @@ SEED = 0
 LIGHTER: dict[str, Any] = {
     "periods": PERIODS,
     "tuning": Tuning(tokens=20_000),
-    "quotas": Quotas(neighbour=20, leaf=1),
+    "sample_sizes": SampleSizes(neighbour=20, leaf=1),
 }
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from semgraph.corpus.documents import Documents
-from semgraph.corpus.index import Index, index_documents
+from semgraph.corpus.index.building import Index, index_documents
 
 FINAL_SHARE = 0.6
 FEWEST_HOST_USES = 10  # in every period

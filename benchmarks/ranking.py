@@ -13,7 +13,7 @@ import semgraph
 from benchmarks.common import PERIODS, recent_addresses
 from benchmarks.planting import plant
 from semgraph.corpus.documents import read_documents
-from semgraph.settings import Quotas, Reading, Tuning
+from semgraph.settings import Reading, SampleSizes, Tuning
 
 PAIRS = 20
 SEED = 1
@@ -22,7 +22,7 @@ TOP = 0.02
 LIGHTER: dict[str, Any] = {
     "layers": ((1, 0),),
     "tuning": Tuning(layers=1, tokens=2000),
-    "quotas": Quotas(target=40, leaf=1),
+    "sample_sizes": SampleSizes(target=40, leaf=1),
 }
 
 

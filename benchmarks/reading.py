@@ -12,13 +12,13 @@ from nltk.tokenize import NLTKWordTokenizer, PunktSentenceTokenizer
 
 from benchmarks.common import timed
 from precompute.demo import addresses
-from semgraph.build.progress import Progress
-from semgraph.build.training import train_vectors
 from semgraph.corpus.documents import read_documents
-from semgraph.corpus.index import index_documents
-from semgraph.corpus.stopwords import stopwords
+from semgraph.corpus.index.building import index_documents
+from semgraph.corpus.index.stopwords import stopwords
 from semgraph.models import word2vec
 from semgraph.models.hardware import cores
+from semgraph.pipeline.stages.training import train_vectors
+from semgraph.progress import Progress
 from semgraph.settings import Settings, choose
 from semgraph.store.texts import Texts, write_texts
 

@@ -7,14 +7,14 @@ import polars as pl
 from sklearn.metrics import adjusted_rand_score
 
 from benchmarks.common import study
-from semgraph.build.analysing import sample
-from semgraph.build.observing import Models, Observer
-from semgraph.build.progress import Progress
-from semgraph.corpus.sampling import priority
+from semgraph.analysis.reading import Models, Reader
+from semgraph.analysis.sampling import sample
+from semgraph.corpus.index.sampling import priority
+from semgraph.progress import Progress
 from semgraph.senses.findings import senses_of, views
 from semgraph.senses.intervals import share_interval
-from semgraph.senses.sorting import joint_view, nearest_sense
-from semgraph.senses.space import unit
+from semgraph.senses.projection import unit
+from semgraph.senses.propose import joint_view, nearest_sense
 
 QUOTA = 40
 DRAWS = 3
@@ -58,15 +58,19 @@ def score(seen: pl.DataFrame) -> dict[str, Any]:
 
 
 def observe() -> pl.DataFrame:
-    """Read every use of those target words that have no more uses than a target's quota."""
+    """Read every use of those target words that have no more uses than a target's sample."""
     opened = study()
     texts = opened.contents.texts
-    observer = Observer(opened.contents, Models.of_study(opened.contents))
-    quota = opened.settings.quotas.target
+    reader = Reader(opened.contents, Models.of_study(opened.contents))
+    sample_size = opened.settings.sample_sizes.target
     targets = [opened.select(key) for key in opened.targets]
-    words = [word for word in targets if not quota or texts.distinct[word.word].max() <= quota]
+    words = [
+        word
+        for word in targets
+        if not sample_size or texts.distinct[word.word].max() <= sample_size
+    ]
     seen = pl.concat(
-        observer.everything(sample(texts, words, period, None), period, Progress().advance)
+        reader.everything(sample(texts, words, period, None), period, Progress().advance)
         for period in range(len(opened.periods))
     )
     return seen.hstack(texts.sentences(seen["sentence"]))

@@ -21,16 +21,16 @@ import pyarrow.parquet as pq
 import typer
 
 from precompute.demo import addresses
-from semgraph.build.choosing import frequent_words
-from semgraph.build.indexing import corpus_fingerprint, index_corpus
-from semgraph.build.progress import Progress
-from semgraph.build.sequential import train_sequential
-from semgraph.build.vectors import train_period
+from semgraph.analysis.choosing import frequent_words
+from semgraph.analysis.selection import Selection, first_unsampled, select, uses_of, whole_word
 from semgraph.corpus.documents import read_documents
-from semgraph.corpus.sampling import sample_uses
+from semgraph.corpus.index.sampling import sample_uses
+from semgraph.pipeline.stages.corpus import corpus_fingerprint, index_corpus
+from semgraph.pipeline.stages.sequential import train_sequential
+from semgraph.pipeline.stages.vectors import train_period
+from semgraph.progress import Progress
 from semgraph.settings import Reading, Settings
 from semgraph.store.texts import Texts
-from semgraph.words.selection import Selection, first_unsampled, select, uses_of, whole_word
 
 Format = Literal["jsonl", "csv", "parquet", "files"]
 SWAPPED = 0.3  # of the words, in each copy but the first
@@ -122,7 +122,7 @@ def measure(corpus: Path, out: Path, vectors: bool) -> dict[str, Any]:
     with stage("sampling"):
         words = [whole_word(texts, word) for word in frequent_words(texts, settings.vocabulary)]
         found["uses_for_the_masked_model"] = sum(
-            len(sample(texts, words, period, settings.quotas.indexed)) for period in periods
+            len(sample(texts, words, period, settings.sample_sizes.indexed)) for period in periods
         )
     print(found, file=sys.stderr, flush=True)
     if vectors:
@@ -135,9 +135,11 @@ def measure(corpus: Path, out: Path, vectors: bool) -> dict[str, Any]:
 
 
 def sample(
-    texts: Texts, words: list[Selection], period: int | None, quota: int | None
+    texts: Texts, words: list[Selection], period: int | None, sample_size: int | None
 ) -> pl.DataFrame:
-    return sample_uses(uses_of(texts, words, period, quota).with_columns(quota=quota), texts.seed)
+    return sample_uses(
+        uses_of(texts, words, period, sample_size).with_columns(sample_size=sample_size), texts.seed
+    )
 
 
 def look_up(folder: Path, settings: Settings) -> dict[str, float]:
@@ -150,7 +152,7 @@ def look_up(folder: Path, settings: Settings) -> dict[str, float]:
     opening, times = time.process_time() - began, []
     for rank in np.geomspace(1, len(frequent), LOOKED_UP).astype(int):
         word = whole_word(texts, frequent[rank - 1])
-        sampled = sample(texts, [word], None, settings.quotas.target)
+        sampled = sample(texts, [word], None, settings.sample_sizes.target)
         began = time.process_time()
         first_unsampled(texts, select(texts, word.key), sampled)
         texts.sentences(sampled["sentence"])

@@ -8,17 +8,17 @@ import polars as pl
 import torch
 
 from benchmarks.common import pipeline_rate, study, timed
-from semgraph.build.analysing import SHARD, sample
-from semgraph.build.choosing import frequent_words
-from semgraph.build.observing import Models, Observer, with_text
-from semgraph.build.progress import Progress
+from semgraph.analysis.choosing import frequent_words
+from semgraph.analysis.reading import Models, Reader, with_text
+from semgraph.analysis.sampling import SHARD, sample
+from semgraph.analysis.selection import whole_word
 from semgraph.models import encoder, masked
 from semgraph.models.hardware import device, has_fast_int8, side_by_side, workers
 from semgraph.models.linear import Dense, Int8
 from semgraph.models.passages import plan
+from semgraph.progress import Progress
 from semgraph.senses.substitutes import tally
 from semgraph.study import Study
-from semgraph.words.selection import whole_word
 
 BASELINE_USES = 120
 AGREEMENT_WORDS = 30
@@ -27,21 +27,21 @@ IGNORE = Progress().advance
 
 def run() -> dict[str, Any]:
     opened = study()
-    texts, quotas = opened.contents.texts, opened.settings.quotas
-    observer = Observer(opened.contents, Models.of_study(opened.contents))
+    texts, sample_sizes = opened.contents.texts, opened.settings.sample_sizes
+    reader = Reader(opened.contents, Models.of_study(opened.contents))
     period = len(opened.periods) - 2
-    observer.top(period)
+    reader.top(period)
     vocabulary = [
         whole_word(texts, w) for w in frequent_words(texts, opened.settings.vocabulary or 2000)
     ]
-    indexed = sample(texts, vocabulary, period, quotas.indexed)
+    indexed = sample(texts, vocabulary, period, sample_sizes.indexed)
     # Samples are in the order of the text, so an evenly spread set of slices keeps their density.
     slices = [part for number, part in enumerate(indexed.iter_slices(250))]
     indexed_part = pl.concat(slices[:: max(1, len(indexed) // SHARD)])
     groups = [[opened.select(key) for key in opened.targets], _neighbours(opened, period)]
     targets = [
         sample(texts, words, period, q)
-        for words, q in zip(groups, (quotas.target, quotas.neighbour), strict=True)
+        for words, q in zip(groups, (sample_sizes.target, sample_sizes.neighbour), strict=True)
     ]
 
     result: dict[str, Any] = {"device": device().type, "int8": has_fast_int8(), "cores": workers()}
@@ -50,7 +50,7 @@ def run() -> dict[str, Any]:
         baseline = pipeline_rate(
             opened.settings.model, with_text(texts, uses.sample(BASELINE_USES, seed=0))
         )
-        seconds, inside = _time_with_encoder_share(observer, parts, period)
+        seconds, inside = _time_with_encoder_share(reader, parts, period)
         rate = len(uses) / seconds
         result[name] = {
             "uses": len(uses),
@@ -58,7 +58,7 @@ def run() -> dict[str, Any]:
             "pipeline_uses_per_second": baseline,
             "times_the_pipeline": {way: round(rate / value, 1) for way, value in baseline.items()},
         }
-    operations = _operations(observer, with_text(texts, indexed_part)) / inside / 1e9
+    operations = _operations(reader, with_text(texts, indexed_part)) / inside / 1e9
     peaks = _matrix_rates()
     result["encoder"] = {
         "share_of_time": round(inside / seconds, 3),
@@ -66,7 +66,7 @@ def run() -> dict[str, Any]:
         "matrix_multiply_rate": peaks,
         "of_that_rate": {kind: round(operations / peak, 2) for kind, peak in peaks.items()},
     }
-    result["top_six_overlap"] = _agreement(observer, opened, indexed, period)
+    result["top_six_overlap"] = _agreement(reader, opened, indexed, period)
     return result
 
 
@@ -77,7 +77,7 @@ def _neighbours(opened: Study, period: int) -> list:
 
 
 def _time_with_encoder_share(
-    observer: Observer, parts: list[pl.DataFrame], period: int
+    reader: Reader, parts: list[pl.DataFrame], period: int
 ) -> tuple[float, float]:
     """Return the seconds for substitutes, and those of them spent in the encoder's layers."""
     spent: list[float] = []
@@ -90,16 +90,16 @@ def _time_with_encoder_share(
 
     masked.run = clocked  # type: ignore[assignment]
     try:
-        seconds = timed(lambda: [observer.substitutes(uses, period, IGNORE) for uses in parts])[1]
+        seconds = timed(lambda: [reader.substitutes(uses, period, IGNORE) for uses in parts])[1]
     finally:
         masked.run = encoder.run
     return seconds, sum(spent) / workers()
 
 
-def _operations(observer: Observer, uses: pl.DataFrame) -> float:
+def _operations(reader: Reader, uses: pl.DataFrame) -> float:
     """Count the multiplications and additions of the encoder's linear maps."""
-    model = observer.models.masked.encoder
-    tokens = sum(len(p.ids) for p in plan(model, uses, observer.settings.quotas.masked))
+    model = reader.models.masked.encoder
+    tokens = sum(len(p.ids) for p in plan(model, uses, reader.settings.sample_sizes.masked))
     square = model.embedding.words.shape[1] ** 2
     return 2.0 * square * ((12 * len(model.layers) - 9) * tokens + 9 * len(uses))
 
@@ -128,26 +128,27 @@ def _matrix_rates() -> dict[str, int]:
 
 
 def _agreement(
-    observer: Observer, opened: Study, indexed: pl.DataFrame, period: int
+    reader: Reader, opened: Study, indexed: pl.DataFrame, period: int
 ) -> dict[str, float]:
     """Compare what the index holds with masking alone in float32, and that with a second sample."""
-    texts, quota = opened.contents.texts, opened.settings.quotas.indexed or 40
+    texts, sample_size = opened.contents.texts, opened.settings.sample_sizes.indexed or 40
     enough = [
         word for word in np.unique(indexed["word"]).tolist()
-        if texts.distinct[word, period] >= 2 * quota and texts.names[word] not in opened.targets
+        if texts.distinct[word, period] >= 2 * sample_size
+        and texts.names[word] not in opened.targets
     ]  # fmt: skip
     chosen = np.random.default_rng(0).permutation(enough)[:AGREEMENT_WORDS].tolist()
     words = [whole_word(texts, word) for word in chosen]
-    first = sample(texts, words, period, quota)
-    second = sample(texts, words, period, 2 * quota).join(
+    first = sample(texts, words, period, sample_size)
+    second = sample(texts, words, period, 2 * sample_size).join(
         first, on=["key", "sentence", "start"], how="anti"
     )
     # Every passage that holds one of these uses is masked just as the index masks it.
-    together = observer.substitutes(indexed.join(first, on="sentence", how="semi"), period, IGNORE)
+    together = reader.substitutes(indexed.join(first, on="sentence", how="semi"), period, IGNORE)
 
     encoder.has_fast_int8 = lambda: False
     try:
-        exact = Observer(opened.contents, Models.of_study(opened.contents))
+        exact = Reader(opened.contents, Models.of_study(opened.contents))
         top = exact.top(period)
     finally:
         encoder.has_fast_int8 = has_fast_int8

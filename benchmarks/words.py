@@ -15,11 +15,11 @@ import polars as pl
 
 import semgraph
 from benchmarks.common import pipeline_rate, study, timed
-from semgraph.build.analysing import sample
-from semgraph.build.observing import with_text
+from semgraph.analysis.reading import with_text
+from semgraph.analysis.sampling import sample
+from semgraph.analysis.selection import whole_word
 from semgraph.settings import FEWEST_USES
 from semgraph.study import Study
-from semgraph.words.selection import whole_word
 
 WORDS = 5
 BASELINE_USES = 100
@@ -27,7 +27,7 @@ BASELINE_USES = 100
 
 def run() -> dict[str, Any]:
     opened, rng = study(), np.random.default_rng(0)
-    texts, quotas = opened.contents.texts, opened.settings.quotas
+    texts, sample_sizes = opened.contents.texts, opened.settings.sample_sizes
     indexed = rng.permutation(opened.indexed())[:WORDS].tolist()
     known = set(opened.indexed())
     rare = [
@@ -49,8 +49,8 @@ def run() -> dict[str, Any]:
     with tempfile.TemporaryDirectory() as cache:
         os.environ["SEMGRAPH_CACHE"] = cache
         firsts, wholes = zip(*(_on_demand(opened, word) for word in outside), strict=True)
-        needed = [_graph_uses(opened, word, quotas.indexed) for word in indexed]
-        needed_outside = [_graph_uses(opened, word, quotas.on_demand) for word in outside]
+        needed = [_graph_uses(opened, word, sample_sizes.indexed) for word in indexed]
+        needed_outside = [_graph_uses(opened, word, sample_sizes.on_demand) for word in outside]
     trial = pl.concat(needed + needed_outside).sample(BASELINE_USES, seed=0)
     rate = max(pipeline_rate(opened.settings.model, with_text(texts, trial)).values())
     return {
@@ -82,12 +82,12 @@ def _on_demand(opened: Study, word: str) -> tuple[float, float]:
     return first, time.perf_counter() - began
 
 
-def _graph_uses(opened: Study, word: str, quota: int | None) -> pl.DataFrame:
+def _graph_uses(opened: Study, word: str, sample_size: int | None) -> pl.DataFrame:
     """Return the uses that must be masked for a word's graphs: its own, and its first layer's."""
     texts, parts = opened.contents.texts, []
     for t, period in enumerate(opened.history(word, "components").periods):
         layers = period.graph.nodes(data="layer") if period.graph else ()
         near = [whole_word(texts, texts.ids[name]) for name, layer in layers if layer == 1]
-        parts.append(sample(texts, [opened.select(word)], t, quota))
-        parts.append(sample(texts, near, t, opened.settings.quotas.neighbour))
+        parts.append(sample(texts, [opened.select(word)], t, sample_size))
+        parts.append(sample(texts, near, t, opened.settings.sample_sizes.neighbour))
     return pl.concat(parts)

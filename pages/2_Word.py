@@ -4,17 +4,22 @@ import streamlit as st
 
 from semgraph.charts.shares import shares_chart
 from semgraph.ui.controls import choose_layers, choose_method, choose_option
-from semgraph.ui.correcting import offer_corrections, open_corrector, show_corrections, show_state
 from semgraph.ui.demand import offer_refining, require
-from semgraph.ui.evidence import show_evidence
 from semgraph.ui.figure import show_figure
-from semgraph.ui.forms import choose_forms
 from semgraph.ui.network import captions_of, current_period, panel_of, show_networks
 from semgraph.ui.page import set_up
-from semgraph.ui.publishing import offer_report
-from semgraph.ui.senses import show_headline, show_samples, show_senses
 from semgraph.ui.text import heading, note, plain_errors
-from semgraph.ui.word import current_word, look_up, word_box
+from semgraph.ui.word.correcting import (
+    offer_corrections,
+    open_corrector,
+    show_corrections,
+    show_state,
+)
+from semgraph.ui.word.evidence import show_evidence
+from semgraph.ui.word.forms import choose_forms
+from semgraph.ui.word.publishing import offer_report
+from semgraph.ui.word.senses import show_headline, show_samples, show_senses
+from semgraph.ui.word_box import current_word, look_up, word_box
 
 COLOURINGS = {"sense": "Sense", "kind": "Link", "similarity": "Similarity"}
 COLOURING_HELP = (
@@ -37,8 +42,8 @@ with plain_errors():
         st.stop()
     with forms:
         choose_forms(study, chosen)
-    uses = require(study, chosen)
-    history = study.history(chosen.key, method, layers=layers, uses=uses)
+    sample_size = require(study, chosen)
+    history = study.history(chosen.key, method, layers=layers, sample_size=sample_size)
     period = current_period(history)
 
     with publishing:

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from semgraph.charts.flow import flow_chart, flow_table
-from semgraph.charts.placing import Canvas
+from semgraph.charts.network.layout import Canvas
 from semgraph.charts.shares import shares_chart
 from semgraph.charts.stacked_shares import stacked_shares_chart
 from semgraph.charts.timeline import counted
@@ -11,12 +11,12 @@ from semgraph.graphs.alignment import OVERLAP, PERSISTENCE
 from semgraph.ui import address
 from semgraph.ui.controls import ALIGNMENTS, METHODS, choose_layers, choose_method, choose_option
 from semgraph.ui.demand import require
-from semgraph.ui.evidence import show_evidence
 from semgraph.ui.figure import show_figure
 from semgraph.ui.network import captions_of, current_period, panel_of, show_networks
 from semgraph.ui.page import set_up
 from semgraph.ui.text import heading, note, plain_errors
-from semgraph.ui.word import current_word, look_up, word_box
+from semgraph.ui.word.evidence import show_evidence
+from semgraph.ui.word_box import current_word, look_up, word_box
 from semgraph.words.assembly import ALIGNS, UNALIGNED
 from semgraph.words.history import History
 
@@ -54,11 +54,17 @@ with plain_errors():
         layers = choose_layers(study)
     if (chosen := look_up(study)) is None:
         st.stop()
-    key, uses = chosen.key, require(study, chosen)
+    key, sample_size = chosen.key, require(study, chosen)
 
     def aligned(method: str, align: str | None = None) -> History:
         return study.history(
-            key, method, align, layers=layers, overlap=overlap, persistence=persistence, uses=uses
+            key,
+            method,
+            align,
+            layers=layers,
+            overlap=overlap,
+            persistence=persistence,
+            sample_size=sample_size,
         )
 
     histories = {a: aligned(method, a) for a in ALIGNMENTS if a in (*ALIGNS[method], UNALIGNED)}

@@ -5,10 +5,10 @@ import streamlit as st
 from semgraph.ui import compare
 from semgraph.ui.controls import choose_layers, choose_method, choose_option
 from semgraph.ui.demand import require
-from semgraph.ui.evidence import show_evidence
 from semgraph.ui.page import set_up
 from semgraph.ui.text import heading, plain_errors
-from semgraph.ui.word import current_word, look_up, word_box
+from semgraph.ui.word.evidence import show_evidence
+from semgraph.ui.word_box import current_word, look_up, word_box
 
 VIEWS = {"periods": "Two periods", "all": "All periods", "words": "Two words", "groups": "Groups"}
 
@@ -25,7 +25,7 @@ with plain_errors():
             method, layers = choose_method(study), choose_layers(study)
     if (chosen := look_up(study)) is None:
         st.stop()
-    history = study.history(chosen.key, method, layers=layers, uses=require(study, chosen))
+    history = study.history(chosen.key, method, layers=layers, sample_size=require(study, chosen))
     row = st.container(key="compared", horizontal=True, vertical_alignment="center")
     with row:
         heading(history.word, 1)

@@ -9,11 +9,11 @@ from semgraph.errors import WordError
 from semgraph.ui import address
 from semgraph.ui.controls import choose_layers, choose_method
 from semgraph.ui.demand import require
-from semgraph.ui.evidence import show_evidence
 from semgraph.ui.figure import show_figure
 from semgraph.ui.page import set_up
 from semgraph.ui.text import heading, note, notice, plain_errors
-from semgraph.ui.word import current_word, look_up, word_box
+from semgraph.ui.word.evidence import show_evidence
+from semgraph.ui.word_box import current_word, look_up, word_box
 
 study = set_up("Trends")
 
@@ -45,7 +45,9 @@ with plain_errors():
         show_figure(frequency_chart(frequency), f"{chosen.name} frequency", frequency)
     with right:
         heading(f"The graph of “{chosen.name}”")
-        history = study.history(chosen.key, method, layers=layers, uses=require(study, chosen))
+        history = study.history(
+            chosen.key, method, layers=layers, sample_size=require(study, chosen)
+        )
         show_figure(
             connectivity_chart(history),
             f"{chosen.name} graph",

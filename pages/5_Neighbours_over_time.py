@@ -2,18 +2,18 @@
 
 import streamlit as st
 
-from semgraph.temporal.space import KINDS
-from semgraph.ui import address, temporal_views
-from semgraph.ui.evidence import show_evidence
+from semgraph.temporal.periods import KINDS
+from semgraph.ui import address, neighbours
 from semgraph.ui.page import set_up
 from semgraph.ui.text import plain_errors
-from semgraph.ui.word import choose_word
+from semgraph.ui.word.evidence import show_evidence
+from semgraph.ui.word_box import choose_word
 
 VIEWS = {
-    "Lines": temporal_views.show_lines,
-    "Cloud": temporal_views.show_cloud,
-    "Heatmap": temporal_views.show_heatmap,
-    "Map": temporal_views.show_map,
+    "Lines": neighbours.show_lines,
+    "Cloud": neighbours.show_cloud,
+    "Heatmap": neighbours.show_heatmap,
+    "Map": neighbours.show_map,
 }
 
 study = set_up("Neighbours over time")
@@ -35,6 +35,6 @@ with st.container(horizontal=True, gap="large"):
 
 with plain_errors():
     VIEWS[view](study, chosen, vectors)
-    temporal_views.show_cleaning(study)
+    neighbours.show_cleaning(study)
 
 show_evidence(study)

@@ -3,11 +3,11 @@
 import streamlit as st
 
 from semgraph.ui import address, hosting
+from semgraph.ui.current_study import on_offer
 from semgraph.ui.page import draw_top
-from semgraph.ui.studies import on_offer
-from semgraph.ui.study_cards import show_cards
+from semgraph.ui.studies.cards import show_cards
+from semgraph.ui.studies.upload_form import show_form, show_uploader
 from semgraph.ui.text import heading, notice, plain_errors
-from semgraph.ui.upload_form import show_form, show_uploader
 
 draw_top("Studies")
 if hosting.read_only():

@@ -5,9 +5,6 @@
 
 from typing import Any
 
-# Importing a subpackage binds its name here. `semgraph.build` must be the function, so the
-# subpackage of that name is imported first, and only then is the name bound again.
-import semgraph.build.progress  # noqa: F401
 from semgraph.api import build, open
 from semgraph.errors import CorpusError, ModelError, SemgraphError, StudyError, WordError
 

@@ -5,23 +5,13 @@ from pathlib import Path
 from time import perf_counter
 from typing import TYPE_CHECKING, Any
 
-from semgraph.build.progress import Progress
 from semgraph.errors import CorpusError
+from semgraph.paths import demo_path
+from semgraph.progress import Progress, Step
 from semgraph.settings import Settings, choose
 
 if TYPE_CHECKING:
     from semgraph.study import Study
-
-
-def bundled(name: str) -> Path:
-    """Return a file that a wheel keeps inside the package, and a checkout beside it."""
-    package = Path(__file__).parent
-    inside = package / "bundled" / name
-    return inside if inside.exists() else package.parent / name
-
-
-def demo_path() -> Path:
-    return bundled("cache/demo")
 
 
 def open(path: str | Path | None = None) -> "Study":
@@ -45,17 +35,15 @@ def build(
     Options are those of `semgraph build`, with underscores: `periods="5y"`, `preset="quick"`.
     Raises a `SemgraphError` that says what to put right.
     """
+    from semgraph.corpus.cleaning.spellings import read_spellings
     from semgraph.terminal import progress_bars
 
-    settings = choose(words=split_words(words), **options)
+    if isinstance(options.get("spellings"), str | Path):
+        options["spellings"] = read_spellings(options["spellings"])
+    settings = choose(words=words, **options)
     with progress_bars(quiet) as progress:
         run_build(corpus, Path(out), settings, progress, scheduler)
     return open(out)
-
-
-def split_words(words: Sequence[str] | str | None) -> tuple[str, ...] | None:
-    listed = words.split(",") if isinstance(words, str) else words
-    return None if listed is None else tuple(word.strip() for word in listed if word.strip())
 
 
 def run_build(
@@ -63,16 +51,16 @@ def run_build(
 ) -> dict[str, dict[str, float]]:
     """Build, and return each stage's figures. The quick checks of input come first."""
     from semgraph.corpus.documents import read_documents
-    from semgraph.corpus.language import CHARACTERS, DOCUMENTS, language_fault
-    from semgraph.corpus.stopwords import check_language
-    from semgraph.corpus.tagged import check_pos
+    from semgraph.corpus.index.language import CHARACTERS, DOCUMENTS, language_fault
+    from semgraph.corpus.index.stopwords import check_language
+    from semgraph.corpus.readers.tagged import check_pos
     from semgraph.store.writing import check_out
 
     out = out.expanduser()
     check_out(out)
     check_language(settings.language)
     began = perf_counter()
-    progress.start("Reading the corpus")
+    progress.start(Step.READING)
     documents = read_documents(corpus, settings.reading, settings.seed)
     if fault := language_fault(documents.some_texts(DOCUMENTS, CHARACTERS), settings.language):
         raise CorpusError(fault)
@@ -81,8 +69,8 @@ def run_build(
     for note in documents.notes:
         progress.say(note)
     if skipped := documents.left_out.height:
-        progress.say(f"{skipped:,} rows or files were skipped. `semgraph inspect` lists them.")
-    progress.start("Loading the language models")
-    from semgraph.build.job import run_job
+        progress.say(f"{skipped:,} rows or files were skipped.")
+    progress.start(Step.LOADING)
+    from semgraph.pipeline.job import run_job
 
     return report | run_job(documents, out, settings, progress, scheduler)

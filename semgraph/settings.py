@@ -1,9 +1,19 @@
 """Everything that decides what a build produces, with each default written once."""
 
+import re
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveInt, ValidationError
+from pydantic import (
+    AliasChoices,
+    BaseModel,
+    ConfigDict,
+    Field,
+    NonNegativeInt,
+    PositiveInt,
+    ValidationError,
+)
 
 from semgraph.errors import SemgraphError
 
@@ -56,7 +66,7 @@ class Tuning(Frozen):
     masked: float = 0.15
 
 
-class Quotas(Frozen):
+class SampleSizes(Frozen):
     """Uses read for a word in one period. None means: all of them."""
 
     target: PositiveInt | None = 300
@@ -83,7 +93,9 @@ class Settings(Frozen):
     model: str = "FacebookAI/roberta-base"
     sense_model: str = "google-bert/bert-base-uncased"
     tuning: Tuning = Tuning()
-    quotas: Quotas = Quotas()
+    sample_sizes: SampleSizes = Field(  # studies of formats 1 and 2 have the second name
+        default=SampleSizes(), validation_alias=AliasChoices("sample_sizes", "quotas")
+    )
     layers: Layers = ((3, 6), (1, 2))
     method: Method = "usage"
     words: tuple[str, ...] = ()
@@ -105,14 +117,16 @@ PRESETS: dict[Preset, dict[str, Any]] = {
         "model": "distilbert/distilroberta-base",
         "sense_model": "distilbert/distilroberta-base",
         "tuning": Tuning(layers=1, tokens=16_000),
-        "quotas": Quotas(target=60, on_demand=60, indexed=20, neighbour=6, leaf=2, calibration=300),
+        "sample_sizes": SampleSizes(
+            target=60, on_demand=60, indexed=20, neighbour=6, leaf=2, calibration=300
+        ),
         "vocabulary": 200,
     },
     "paper": {
         "phrases": False,
         "vectors": Vectors(dimensions=300, min_count=50, epochs=5),
         "tuning": Tuning(layers=None, rank=None, tokens=None, epochs=30, batch=32, rate=6e-4),
-        "quotas": Quotas(
+        "sample_sizes": SampleSizes(
             target=None, on_demand=None, indexed=None, neighbour=None, leaf=None, masked=0
         ),
         "method": "components",
@@ -136,10 +150,8 @@ def choose(**options: Any) -> Settings:
     """
     given = {name: value for name, value in options.items() if value is not None}
     given |= {name: str(given[name]) for name in MODELS if name in given}
-    if isinstance(given.get("spellings"), str | Path):
-        from semgraph.corpus.cleaning_list import read_spellings
-
-        given["spellings"] = read_spellings(given["spellings"])
+    if "words" in given:
+        given["words"] = split_words(given["words"])
     if isinstance(given.get("pos"), str):
         given["pos"] = given["pos"].replace(",", " ").split()
     reading = {name: given.pop(name) for name in Reading.model_fields if name in given}
@@ -171,3 +183,16 @@ def check_layers(layers: Layers) -> None:
             f"These layers allow a graph of {nodes:,} words, and the limit is 2 to "
             f"{LARGEST_GRAPH:,}. The usual choice is 3+6,1+2."
         )
+
+
+def split_words(words: Sequence[str] | str | None) -> tuple[str, ...] | None:
+    listed = words.split(",") if isinstance(words, str) else words
+    return None if listed is None else tuple(word.strip() for word in listed if word.strip())
+
+
+def parse_layers(text: str | None) -> Layers | None:
+    if text is None:
+        return None
+    if not re.fullmatch(r"\d{1,4}\+\d{1,4}(,\d{1,4}\+\d{1,4})*", text.replace(" ", "")):
+        raise SemgraphError(f"The layers cannot be {text!r}. Give two numbers a layer: 3+6,1+2.")
+    return tuple((int(a), int(b)) for a, b in (layer.split("+") for layer in text.split(",")))

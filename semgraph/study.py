@@ -8,26 +8,22 @@ from pathlib import Path
 import networkx as nx
 import polars as pl
 
-from semgraph.api import demo_path
-from semgraph.build.tasks import Task, Tasks
+from semgraph.analysis.selection import Selection, forms_of, frequency_of
 from semgraph.errors import SemgraphError
 from semgraph.graphs.alignment import OVERLAP, PERSISTENCE
-from semgraph.settings import Layers, check_layers
+from semgraph.paths import demo_path, home
+from semgraph.settings import Layers
 from semgraph.store.contents import Contents
-from semgraph.store.entries import Entries
-from semgraph.store.home import home
-from semgraph.store.labels import Edits, Labels
+from semgraph.store.corrections import Corrections
 from semgraph.store.manifest import intact, read_manifest
 from semgraph.temporal.anchor import Anchor, find_term
 from semgraph.temporal.lines import Lines, similarity_lines
-from semgraph.temporal.space import read_space
+from semgraph.temporal.periods import read_space
 from semgraph.words import discovery, evidence
-from semgraph.words.assembly import ALIGNS, Word
 from semgraph.words.editing import Editor
+from semgraph.words.histories import WORDS_KEPT, Histories
 from semgraph.words.history import History
-from semgraph.words.selection import Selection, counts_of, forms_of, select
-
-WORDS_KEPT = 64
+from semgraph.words.tasks import Task
 
 
 class Study:
@@ -35,7 +31,7 @@ class Study:
 
     Wherever a method takes a `word`, `post` covers its inflections, `=media` is one form,
     `aid -aids` leaves a form out, and `white house` is a phrase. A word that the corpus lacks
-    raises `WordError`. `uses` asks for that many uses a period, where the study has fewer.
+    raises `WordError`. `sample_size` asks for that many uses a period, if the study has fewer.
     """
 
     def __init__(self, path: str | Path) -> None:
@@ -47,11 +43,8 @@ class Study:
         self.contents = Contents(self.path, self.manifest)
         # The demo lies inside the package, where nothing may be written.
         is_demo = self.path.resolve() == demo_path().resolve()
-        self._labels = Labels(home() / "demo" if is_demo else self.path)
-        self._tasks = Tasks(self.contents)
-        self._select = lru_cache(WORDS_KEPT)(lambda word: select(self.contents.texts, word))
-        self._word = lru_cache(WORDS_KEPT)(self._open_word)
-        self._history = lru_cache(WORDS_KEPT)(Word.history)
+        self._corrections = Corrections(home() / "demo" if is_demo else self.path)
+        self._words = Histories(self.contents, self._corrections)
         self._space = lru_cache(lambda vectors: read_space(self.contents, vectors))
         self._anchor = lru_cache(WORDS_KEPT)(Anchor)
 
@@ -60,7 +53,7 @@ class Study:
 
     def select(self, word: str) -> Selection:
         """Return what a typed word covers: its `key` names it exactly, and `name` for display."""
-        return self._select(word)
+        return self._words.select(word)
 
     def history(
         self,
@@ -71,26 +64,22 @@ class Study:
         layers: Layers | None = None,
         overlap: int = OVERLAP,
         persistence: int = PERSISTENCE,
-        uses: int | None = None,
+        sample_size: int | None = None,
     ) -> History:
         """Return a word's graphs, senses, shares and sentences, computing them if need be."""
-        method = method or self.settings.method
-        align = align or ALIGNS.get(method, ("",))[0]
-        layers = tuple((a, b) for a, b in layers or self.settings.layers)
-        check_layers(layers)
-        key = self.select(word).key
-        opened = self._word(key, uses, self._labels.read().get(key, ()) * (align == "pooled"))
-        return self._history(opened, method, align, layers, overlap, persistence)
+        return self._words.history(word, method, align, layers, overlap, persistence, sample_size)
 
     def edit(self, shown: str | History) -> Editor:
         """Return what corrects the senses of a history, or of a word as they are now."""
         return Editor(
-            self._labels, self.history(shown, "usage") if isinstance(shown, str) else shown
+            self._corrections, self.history(shown, "usage") if isinstance(shown, str) else shown
         )
 
     def corrections(self) -> pl.DataFrame:
         """Return each edit's `word`, `said`, `made` and `undone`, whether or not it applies."""
-        rows = [(w, e.said, e.made, e.undone) for w, es in self._labels.read().items() for e in es]
+        rows = [
+            (w, e.said, e.made, e.undone) for w, es in self._corrections.read().items() for e in es
+        ]
         return pl.DataFrame(
             rows, {"word": str, "said": str, "made": str, "undone": bool}, orient="row"
         )
@@ -111,7 +100,9 @@ class Study:
     ) -> evidence.Links:
         """Return the sentences that link two words. `history` is the one whose graph has them."""
         entries = (
-            self._word(history.key, history.asked, ()).entries if history else self.contents.entries
+            self._words.word(history.key, history.sample_size, ()).entries
+            if history
+            else self.contents.entries
         )
         chosen = self.select(word), self.select(neighbour)
         return evidence.links(self.contents.texts, entries, *chosen, self._period(period))
@@ -135,14 +126,8 @@ class Study:
 
     def frequency(self, words: Sequence[str]) -> pl.DataFrame:
         """Return `word`, `period`, `uses` and `per_million` for each word and period."""
-        texts = self.contents.texts
-        return pl.concat(
-            texts.periods.select(
-                word=pl.lit(chosen.key), period="period", uses=counts_of(texts, chosen),
-                per_million=1e6 * pl.Series(counts_of(texts, chosen)) / pl.col("words"),
-            )
-            for chosen in map(self.select, [words] if isinstance(words, str) else words)
-        )  # fmt: skip
+        chosen = map(self.select, [words] if isinstance(words, str) else words)
+        return pl.concat(frequency_of(self.contents.texts, word) for word in chosen)
 
     def anchor(self, word: str, vectors: str = "sequential") -> Anchor:
         """Return a word in the `sequential` or `independent` vectors, for the neighbour charts."""
@@ -165,11 +150,7 @@ class Study:
         names: discovery.Names = "include",
     ) -> pl.DataFrame:
         """Return the indexed words, most changed first."""
-        corrected = [
-            self._word(key, None, edits).outline
-            for key, edits in self._labels.read().items()
-            if self.contents.entries.has_senses(key)
-        ]
+        corrected = [word.outline for word in self._words.corrected()]
         return discovery.ranking(self.contents, between, min_uses, names, corrected)
 
     def new_and_vanished(
@@ -194,18 +175,17 @@ class Study:
         with intact(path := self.contents.path("tuned") / "losses.json"):
             return pl.DataFrame(json.loads(path.read_bytes()), infer_schema_length=None)
 
-    def ready(self, word: str, uses: int | None = None) -> bool:
+    def ready(self, word: str, sample_size: int | None = None) -> bool:
         """Say whether `history` can answer without running a model."""
-        chosen = self.select(word)
-        return self._stored(chosen, uses) or bool(self._tasks.kept(chosen, self._quota(uses)))
+        return self._words.ready(word, sample_size)
 
-    def start(self, word: str, uses: int | None = None) -> Task:
+    def start(self, word: str, sample_size: int | None = None) -> Task:
         """Compute a word in the background. The task shows progress, and can be cancelled."""
-        return self._tasks.start(self.select(word), self._quota(uses))
+        return self._words.start(word, sample_size)
 
     def warm_up(self) -> None:
         """Load the models in the background, ahead of a word that will need them."""
-        self._tasks.warm_up()
+        self._words.tasks.warm_up()
 
     def _period(self, period: str | None) -> int | None:
         if period not in (None, *self.periods):
@@ -213,22 +193,3 @@ class Study:
                 f"There is no period {period}. There are {', '.join(self.periods)}."
             )
         return None if period is None else self.periods.index(period)
-
-    def _quota(self, uses: int | None) -> int | None:
-        if uses is not None and uses < 1:
-            raise SemgraphError("The number of uses must be 1 or more.")
-        usual = self.settings.quotas.on_demand
-        return usual and max(usual, uses or 0)
-
-    def _stored(self, chosen: Selection, uses: int | None) -> bool:
-        quotas = self.settings.quotas
-        quota = quotas.target if chosen.key in self.targets else quotas.indexed
-        enough = quota is None or (uses or 0) <= quota
-        return enough and self.contents.entries.has_senses(chosen.key)
-
-    def _open_word(self, key: str, uses: int | None, edits: Edits) -> Word:
-        chosen, entries = self.select(key), self.contents.entries
-        if not self._stored(chosen, uses):
-            part = self._tasks.kept(chosen, self._quota(uses)) or self.start(key, uses).wait()
-            entries = Entries([part, *entries.parts])
-        return Word(self.contents, entries, chosen, uses, edits)

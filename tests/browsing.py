@@ -62,7 +62,7 @@ def _listens(port):
 def chromium():
     program = shutil.which("chromium") or shutil.which("chromium-browser")
     if program is None:
-        pytest.skip("The browser tests need chromium on PATH.")
+        pytest.fail("The browser tests need chromium on PATH.")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program)
 

@@ -9,16 +9,18 @@ from filelock import FileLock
 
 import semgraph
 from precompute.demo import addresses
-from semgraph.settings import Quotas, Tuning
+from semgraph.settings import SampleSizes, Tuning
 
-BUILDING = ("corpus", "models", "graphs", "senses", "store", "words", "build")
+BUILDING = ("corpus", "models", "graphs", "senses", "store", "analysis", "pipeline")
 SMALL = {
     "preset": "quick",
     "words": ["power", "post"],
     "periods": "80y",
     "vocabulary": 4,
     "tuning": Tuning(layers=1, tokens=5000),
-    "quotas": Quotas(target=30, on_demand=12, indexed=10, neighbour=6, leaf=2, calibration=30),
+    "sample_sizes": SampleSizes(
+        target=30, on_demand=12, indexed=10, neighbour=6, leaf=2, calibration=30
+    ),
 }
 
 
@@ -36,7 +38,9 @@ def _own_cache(tmp_path_factory):
 def study_path(request):
     """Built once for each state of the code that builds it. Tests must not change it."""
     package = Path(semgraph.__file__).parent
-    sources = [p for p in sorted(package.rglob("*.py")) if p.parent.name in BUILDING]
+    sources = [
+        p for p in sorted(package.rglob("*.py")) if p.relative_to(package).parts[0] in BUILDING
+    ]
     digest = hashlib.sha256(b"".join(path.read_bytes() for path in [*sources, Path(__file__)]))
     folder = request.config.cache.mkdir("studies")
     with FileLock(folder / "lock"):

@@ -26,7 +26,7 @@ assert semgraph.__file__.startswith(sys.argv.pop(1))
 COMMAND = "from semgraph.cli import main; main()"
 PAGES = """
 from streamlit.testing.v1 import AppTest
-from semgraph.api import bundled
+from semgraph.paths import bundled
 app = AppTest.from_file(bundled("app.py"), default_timeout=120).run()
 assert not app.exception and app.get("html"), app.exception
 for page in sorted(bundled("pages").glob("*.py")):

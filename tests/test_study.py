@@ -114,7 +114,7 @@ def test_work_can_be_cancelled(study):
 
 
 def test_a_word_can_be_refined_without_changing_its_entry(study):
-    assert study.history("power", uses=40).periods[0].sampled == 40
+    assert study.history("power", sample_size=40).periods[0].sampled == 40
     assert study.history("power").periods[0].sampled == 30
 
 

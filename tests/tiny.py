@@ -13,13 +13,13 @@ import polars as pl
 
 from precompute.demo import addresses
 from semgraph.api import run_build
-from semgraph.build.progress import Progress
+from semgraph.progress import Progress
 from semgraph.settings import choose
 
 OPTIONS = {"preset": "quick", "words": ("state", "nation"), "periods": "120y", "vocabulary": 3}
 WARM = [
     "semgraph.cli",
-    "semgraph.build.job",
+    "semgraph.pipeline.job",
     "gensim.models",
     "nltk.stem.snowball",
     "transformers.models.auto.modeling_auto",
@@ -97,7 +97,7 @@ class Notes(Progress):
     def advance(self, amount):
         self.tasks[-1][2] += amount
 
-    def say(self, note):
+    def say(self, note, lasting=True):
         self.notes.append(note)
 
 

@@ -5,14 +5,14 @@ from typing import Any
 
 # Imported when first asked for, since commands that draw nothing use this package's wording.
 _HOMES = {
-    "cloud_figure": "temporal_cloud",
+    "cloud_figure": "neighbours.cloud",
     "connectivity_chart": "connectivity",
     "flow_chart": "flow",
     "frequency_chart": "frequency",
-    "heatmap_figure": "temporal_heatmap",
-    "lines_figure": "temporal_lines",
-    "map_figure": "temporal_map",
-    "network_chart": "network_figure",
+    "heatmap_figure": "neighbours.heatmap",
+    "lines_figure": "neighbours.lines",
+    "map_figure": "neighbours.map",
+    "network_chart": "network.figure",
     "save": "printing.picture",
     "shares_chart": "shares",
     "stacked_shares_chart": "stacked_shares",

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import networkx as nx
 import plotly.graph_objects as go
 
-from semgraph.charts.network import CHANGE_COLOURS, Key, legend, network
-from semgraph.charts.network_figure import INK, draw_graph, graph_figure, room_for
-from semgraph.charts.placing import Canvas, place_words
+from semgraph.charts.network.figure import INK, draw_graph, graph_figure, room_for
+from semgraph.charts.network.interactive import CHANGE_COLOURS, Key, legend, network
+from semgraph.charts.network.layout import Canvas, place_words
 from semgraph.charts.style import GREY, add_key, new_figure, plain, sense_colour
-from semgraph.charts.timeline import sample_size, sense_name, too_few
+from semgraph.charts.timeline import sample_note, sense_name, too_few
 from semgraph.words.comparing import first_layer, joined_graph
 from semgraph.words.history import History
 
@@ -113,7 +113,7 @@ def all_periods_figure(history: History, whole: bool = False) -> go.Figure:
             paper | {"type": "rect", "x0": x0, "x1": x1, "y0": y0, "y1": y1},
             line={"color": GREY, "width": 0.5},
         )
-        size = sample_size(period) if graph else too_few(period)
+        size = sample_note(period) if graph else too_few(period)
         figure.add_annotation(
             paper | {"x": x0, "y": y1, "xanchor": "left", "yanchor": "bottom", "showarrow": False},
             text=f"<b>{plain(period.period)}</b> · {size}",

@@ -5,7 +5,7 @@ from itertools import groupby
 import plotly.graph_objects as go
 
 from semgraph.charts.style import GREY, add_key, new_figure, plain, sense_colour, translucent
-from semgraph.charts.timeline import gaps, period_axis, sample_size, sense_name
+from semgraph.charts.timeline import gaps, period_axis, sample_note, sense_name
 from semgraph.graphs.alignment import RESIDUAL
 from semgraph.words.history import History, Period, Share
 
@@ -87,4 +87,4 @@ def _hover(name: str, period: Period, share: Share) -> str:
     text = f"<b>{name}</b><br>{share.share:.0%} in {plain(period.period)}"
     if share.low is None:
         return text
-    return f"{text} (95% interval {share.low:.0%} to {share.high:.0%})<br>{sample_size(period)}"
+    return f"{text} (95% interval {share.low:.0%} to {share.high:.0%})<br>{sample_note(period)}"

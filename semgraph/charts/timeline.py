@@ -19,7 +19,7 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
-def sample_size(period: Period) -> str:
+def sample_note(period: Period) -> str:
     if not period.uses:
         return "no uses"
     hidden = f", besides {period.hidden:,} hidden" * bool(period.hidden)

@@ -25,10 +25,9 @@ from semgraph.cli.options import (
     Seed,
     Spellings,
     TextColumn,
-    parse_layers,
     print_json,
 )
-from semgraph.settings import Preset, choose
+from semgraph.settings import Preset, choose, parse_layers
 
 
 def build(
@@ -65,12 +64,14 @@ def build(
     as_json: Json = False,
 ) -> None:
     """Build a study from dated texts. The same command resumes an interrupted build."""
+    from semgraph.corpus.cleaning.spellings import read_spellings
+
     settings = choose(
-        words=api.split_words(words), preset=preset, vocabulary=vocabulary, language=language,
+        words=words, preset=preset, vocabulary=vocabulary, language=language,
         model=model, sense_model=sense_model, layers=parse_layers(layers), periods=periods,
         date_column=date_column, text_column=text_column, date_order=date_order,
         period_column=period_column, group_column=group_column, sample=sample, seed=seed,
-        ocr=ocr, spellings=spellings, pos=pos, lemmas=lemmas,
+        ocr=ocr, spellings=spellings and read_spellings(spellings), pos=pos, lemmas=lemmas,
     )  # fmt: skip
     with _interruptible(), terminal.progress_bars() as progress:
         stages = api.run_build(corpus, out, settings, progress, scheduler)

@@ -9,13 +9,12 @@ from semgraph import api, terminal
 from semgraph.cli.options import (
     Json,
     LayerKs,
+    SampleSize,
     StudyPath,
-    Uses,
     Vectors,
-    parse_layers,
     print_json,
 )
-from semgraph.settings import Align, Method
+from semgraph.settings import Align, Method, parse_layers
 
 
 def export(
@@ -25,7 +24,7 @@ def export(
     method: Method | None = None,
     align: Align | None = None,
     layers: LayerKs = None,
-    uses: Uses = None,
+    sample_size: SampleSize = None,
     vectors: Vectors = "sequential",
     as_json: Json = False,
 ) -> None:
@@ -33,10 +32,12 @@ def export(
     from semgraph.export import export_word
 
     opened = api.open(study)
-    if not opened.ready(word, uses):
+    if not opened.ready(word, sample_size):
         with terminal.progress_bars() as progress:
-            opened.start(word, uses).wait(progress)
-    history = opened.history(word, method, align, layers=parse_layers(layers), uses=uses)
+            opened.start(word, sample_size).wait(progress)
+    history = opened.history(
+        word, method, align, layers=parse_layers(layers), sample_size=sample_size
+    )
     paths, notes = export_word(opened, history, out, vectors)
     if as_json:
         return print_json({"files": [str(path) for path in paths], "notes": notes})

@@ -38,12 +38,13 @@ def inspect(
     as_json: Json = False,
 ) -> None:
     """Show what would be read, without building."""
+    from semgraph.corpus.cleaning.spellings import read_spellings
     from semgraph.corpus.overview import overview
 
     settings = choose(
         periods=periods, date_column=date_column, text_column=text_column, date_order=date_order,
         period_column=period_column, sample=sample, seed=seed, language=language,
-        ocr=ocr, spellings=spellings, pos=pos,
+        ocr=ocr, spellings=spellings and read_spellings(spellings), pos=pos,
     )  # fmt: skip
     found = overview(corpus, settings)
     if as_json:

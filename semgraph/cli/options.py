@@ -1,14 +1,12 @@
 """The options that several commands share."""
 
 import json
-import re
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from typer import Argument, Option
 
-from semgraph.errors import SemgraphError
-from semgraph.settings import Layers, VectorKind
+from semgraph.settings import VectorKind
 
 Corpus = Annotated[list[Path], Argument(help="Files, folders or archives of dated texts.")]
 Periods = Annotated[str | None, Option(help="A length (5y) or ranges (1997-2001,2002-2006).")]
@@ -29,7 +27,9 @@ Vectors = Annotated[
     VectorKind, Option(help="Each period trained on from the last, or trained on its own.")
 ]
 StudyPath = Annotated[Path | None, Option("--study", help="The study; the demo if not given.")]
-Uses = Annotated[int | None, Option(min=1, help="Refine with this many uses a period.")]
+SampleSize = Annotated[
+    int | None, Option("--uses", min=1, help="Refine with this many uses a period.")
+]
 Json = Annotated[bool, Option("--json", help="Print only JSON.")]
 Pos = Annotated[
     str | None, Option(help="In tagged files, keep only these parts of speech: NOUN,VERB.")
@@ -38,11 +38,3 @@ Pos = Annotated[
 
 def print_json(value: Any) -> None:
     print(json.dumps(value, allow_nan=False))
-
-
-def parse_layers(text: str | None) -> Layers | None:
-    if text is None:
-        return None
-    if not re.fullmatch(r"\d{1,4}\+\d{1,4}(,\d{1,4}\+\d{1,4})*", text.replace(" ", "")):
-        raise SemgraphError(f"--layers cannot be {text!r}. Give two numbers a layer: 3+6,1+2.")
-    return tuple((int(a), int(b)) for a, b in (layer.split("+") for layer in text.split(",")))

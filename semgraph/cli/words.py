@@ -8,13 +8,12 @@ from semgraph import api, terminal
 from semgraph.cli.options import (
     Json,
     LayerKs,
+    SampleSize,
     StudyPath,
-    Uses,
     Vectors,
-    parse_layers,
     print_json,
 )
-from semgraph.settings import Align, Method
+from semgraph.settings import Align, Method, parse_layers, split_words
 
 
 def show(
@@ -25,19 +24,23 @@ def show(
     exact: Annotated[bool, Option("--exact", help="Only this form of the word.")] = False,
     exclude: Annotated[str | None, Option(help="Forms to leave out: a,b.")] = None,
     layers: LayerKs = None,
-    uses: Uses = None,
+    sample_size: SampleSize = None,
     as_json: Json = False,
 ) -> None:
     """Show a word's senses, shares and graphs."""
     opened = api.open(study)
-    typed = " -".join(["=" * exact + word, *(api.split_words(exclude) or ())])
-    if not opened.ready(typed, uses):
+    typed = " -".join(["=" * exact + word, *(split_words(exclude) or ())])
+    if not opened.ready(typed, sample_size):
         with terminal.progress_bars() as progress:
-            opened.start(typed, uses).wait(progress)
-    history = opened.history(typed, method, align, layers=parse_layers(layers), uses=uses)
+            opened.start(typed, sample_size).wait(progress)
+    history = opened.history(
+        typed, method, align, layers=parse_layers(layers), sample_size=sample_size
+    )
     if as_json:
         return print_json(history.to_json())
-    terminal.print_history(history)
+    from semgraph.cli.printing import print_history
+
+    print_history(history)
 
 
 def changes(
@@ -53,11 +56,11 @@ def changes(
 ) -> None:
     """Rank the indexed words by how much they changed."""
     opened = api.open(study)
-    pair: Any = api.split_words(between)
+    pair: Any = split_words(between)
     if new:
         found = opened.new_and_vanished(pair, min_uses, names)
         found = found.group_by("kind", maintain_order=True).head(top or len(found))
-        columns = {"word": "Word", "kind": "", "period": "From", "uses": "Uses"}
+        columns = {"word": "Word", "kind": "", "period": "From", "uses": "SampleSize"}
     else:
         found = opened.changes(pair, min_uses, names)
         found = found.head(top or len(found))
@@ -65,7 +68,7 @@ def changes(
             "word": "Word",
             "score": "Change",
             "q": "q",
-            "uses": "Uses",
+            "uses": "SampleSize",
             "rose": "Rose",
             "fell": "Fell",
         }

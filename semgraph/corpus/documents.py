@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING, TypeAlias
 import numpy as np
 import polars as pl
 
-from semgraph.corpus import placing
-from semgraph.corpus.cells import from_frames, from_pandas
-from semgraph.corpus.files import find_files
+from semgraph.corpus.chunks import Chunks, Scratch, detached, in_parts, ranged
+from semgraph.corpus.dates import assigning
+from semgraph.corpus.dates.spans import parse_periods
+from semgraph.corpus.readers.cells import from_frames, from_pandas
+from semgraph.corpus.readers.files import find_files
 from semgraph.corpus.rows import Rows, add_table, gather_files, listed
-from semgraph.corpus.spans import parse_periods
-from semgraph.corpus.spool import Shelf, Spool, detached, in_parts, ranged
-from semgraph.errors import CorpusError
+from semgraph.errors import CorpusError, Message
 from semgraph.settings import Reading
 
 if TYPE_CHECKING:
@@ -41,9 +41,9 @@ class Documents:
     sentences for the user.
     """
 
-    parts: Spool
+    parts: Chunks
     periods: list[str]
-    left_out: Spool
+    left_out: Chunks
     notes: list[str]
 
     @cached_property
@@ -77,11 +77,11 @@ def read_documents(
     rows = _gather(sources, reading)
     _check_rows(rows, reading)
     faults = [(error.name, error.why.removeprefix("is ").rstrip(".")) for error in rows.unusable]
-    skipped = Spool([pl.DataFrame(faults + rows.skipped, SKIPPED, orient="row")])
+    skipped = Chunks([pl.DataFrame(faults + rows.skipped, SKIPPED, orient="row")])
 
     parts = _dated(rows, reading, skipped)
     parts, tally = _without_duplicates(parts, "named_period" in rows.filled, skipped)
-    place = placing.place_by_name if reading.period_column else placing.place_by_date
+    place = assigning.place_by_name if reading.period_column else assigning.place_by_date
     placed = place(tally, reading)
     tally = placed.table.filter(pl.col("why").is_null())
     if tally.is_empty():
@@ -100,10 +100,12 @@ def read_documents(
     )
     is_doubtful = (tally["date"] != tally["swapped"]).any()
     if is_doubtful:
-        found = map(placing.settle_dates, found)
+        found = map(assigning.settle_dates, found)
         notes.append(
-            "Where day and month could be swapped, only the year is kept. "
-            "Give --date-order to keep the whole date."
+            Message(
+                "Where day and month could be swapped, only the year is kept.",
+                "Set {date_order} to keep the whole date.",
+            )
         )
     found = (
         p.select("period", "date", "source", "text", "group", OWN_COLUMNS, TAGS) for p in found
@@ -113,7 +115,7 @@ def read_documents(
     if reading.sample:
         found = _sample(found, tally, reading.sample, seed)
         notes.append(f"Each period is a random sample of at most {reading.sample:,} documents.")
-    parts, sizes = Spool(), np.zeros(len(placed.periods))
+    parts, sizes = Chunks(), np.zeros(len(placed.periods))
     for part in filter(len, found):
         parts.append(part)
         sizes += np.bincount(part["period"], part["text"].str.len_bytes(), len(sizes))
@@ -127,7 +129,7 @@ def _gather(sources: Sources, reading: Reading) -> Rows:
         return gather_files(find_files(sources), reading)
     rows = Rows()
     frame = sources if isinstance(sources, pl.DataFrame) else from_pandas(sources)
-    add_table(rows, from_frames("table", [frame], Shelf()), reading)
+    add_table(rows, from_frames("table", [frame], Scratch()), reading)
     return rows
 
 
@@ -136,7 +138,7 @@ def _check_rows(rows: Rows, reading: Reading) -> None:
         # A table that could not be read says more than the undated README beside it.
         errors = [error for error in rows.unusable if "column" in error.why]
         if errors or not rows.height:
-            raise CorpusError(str((errors or rows.unusable)[0]))
+            raise (errors or rows.unusable)[0]
     if not rows.height:
         raise CorpusError("The corpus holds no documents.")
     for role, asked in (("group", reading.group_column), ("named_period", reading.period_column)):
@@ -147,10 +149,10 @@ def _check_rows(rows: Rows, reading: Reading) -> None:
             )
 
 
-def _dated(rows: Rows, reading: Reading, skipped: Spool) -> Spool:
-    dates, parts, faults = placing.read_dates(rows.dates, reading), Spool(), Spool()
+def _dated(rows: Rows, reading: Reading, skipped: Chunks) -> Chunks:
+    dates, parts, faults = assigning.read_dates(rows.dates, reading), Chunks(), Chunks()
     for part in rows.take():
-        parts.append(_set_aside(placing.add_dates(part, dates, reading), faults))
+        parts.append(_set_aside(assigning.add_dates(part, dates, reading), faults))
     if not parts.height:
         raise _all_skipped(next(filter(len, faults)))
     for part in faults:
@@ -158,7 +160,7 @@ def _dated(rows: Rows, reading: Reading, skipped: Spool) -> Spool:
     return parts
 
 
-def _set_aside(table: pl.DataFrame, skipped: Spool) -> pl.DataFrame:
+def _set_aside(table: pl.DataFrame, skipped: Chunks) -> pl.DataFrame:
     """Move the rows that have a `why` to `skipped`, and return the rest."""
     if not table["why"].count():
         return table
@@ -170,35 +172,35 @@ def _all_skipped(faulty: pl.DataFrame) -> CorpusError:
     why = faulty["why"].mode().sort()[0]
     where = faulty.filter(why=why)["where"][0]
     advice = {
-        "no date": "Put a year in each file's name, or name a column with --date-column.",
-        "no text": "Name the column of texts with --text-column.",
-    }.get(why, "Check the dates, --date-column and --date-order.")
+        "no date": "Put a year in each file's name, or name a column with {date_column}.",
+        "no text": "Name the column of texts with {text_column}.",
+    }.get(why, "Check the dates, {date_column} and {date_order}.")
     if "date" in faulty.columns:
         dates = faulty["date"].sort()
-        advice = f"The dates run from {dates[0]} to {dates[-1]}. Change --periods to fit."
-    return CorpusError(f"Every document was skipped, such as {where} ({why}). {advice}")
+        advice = f"The dates run from {dates[0]} to {dates[-1]}. Change {{periods}} to fit."
+    return CorpusError(Message(f"Every document was skipped, such as {where} ({why}).", advice))
 
 
-def _without_duplicates(dated: Spool, named: bool, skipped: Spool) -> tuple[Spool, pl.DataFrame]:
+def _without_duplicates(dated: Chunks, named: bool, skipped: Chunks) -> tuple[Chunks, pl.DataFrame]:
     """Sort by content, so that neither the order nor the copy that stays depends on the file's."""
     key = ["date", "text", *(["named_period"] if named else [])]
     is_repeat = pl.all_horizontal(pl.col(key).eq_missing(pl.col(key).shift()))
     original = pl.when(~is_repeat).then("source").forward_fill()
     why = pl.when(is_repeat).then("duplicate of " + original)
-    parts, tallies = Spool(), []
+    parts, tallies = Chunks(), []
     for table in ranged(dated, OPENING):
         table = table.sort(*key, OWN_COLUMNS, TAGS, maintain_order=True).with_columns(why=why)
         table = _set_aside(table, skipped)
         sized = table.with_columns(size=pl.col("text").str.len_bytes(), count=1)
-        tallies.append(detached(placing.tally(sized)))
+        tallies.append(detached(assigning.tally(sized)))
         for part in in_parts(table.drop("written")):
             parts.append(part)
-    return parts, placing.tally(pl.concat(tallies))
+    return parts, assigning.tally(pl.concat(tallies))
 
 
 def _by_period(parts: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
     key = pl.col("period").cast(pl.String).str.zfill(5) + OPENING
-    for table in ranged(Spool(parts), key):
+    for table in ranged(Chunks(parts), key):
         yield from in_parts(table.sort("period", "date", "text", maintain_order=True))
 
 
@@ -206,13 +208,11 @@ def _check_periods(periods: list[str], least: int, reading: Reading) -> None:
     if len(periods) >= least:
         return
     found = "a single period" if len(periods) == 1 else f"only {len(periods)} periods"
-    advice = "Add texts from other years, or divide them with --periods, such as 1y or 1m."
+    advice = "Add texts from other years, or divide them with {periods}, such as 1y or 1m."
     if reading.period_column:
-        advice = "Name another column with --period-column."
-    raise CorpusError(
-        f"The documents fall in {found} ({listed(periods)}), and a comparison needs {least}. "
-        + advice
-    )
+        advice = "Name another column with {period_column}."
+    fact = f"The documents fall in {found} ({listed(periods)}), and a comparison needs {least}."
+    raise CorpusError(Message(fact, advice))
 
 
 def _sample(

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import AnyStr
 
-from semgraph.errors import CorpusError
+from semgraph.errors import CorpusError, Message
 
 LONGEST_DOCUMENT = 20_000_000  # characters
 LARGEST_UNPACKED = 20_000_000_000  # bytes, for one archive
@@ -46,5 +46,5 @@ def whole(name: str, blocks: Iterable[AnyStr]) -> Iterator[AnyStr]:
 def check_periods(count: int, advice: str) -> None:
     if count > MOST_PERIODS:
         raise CorpusError(
-            f"That makes {count:,} periods, and the limit is {MOST_PERIODS}. {advice}"
+            Message(f"That makes {count:,} periods, and the limit is {MOST_PERIODS}.", advice)
         )

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable
 
 import polars as pl
 
-from semgraph.corpus.cells import ROW, Table
-from semgraph.corpus.columns import FILE_NAMES, TEXT_NAMES, plain
+from semgraph.corpus.readers.cells import ROW, Table
+from semgraph.corpus.readers.columns import FILE_NAMES, TEXT_NAMES, plain
 
 LONGEST_NAME = 300
 

@@ -4,16 +4,18 @@ from typing import Any
 
 import numpy as np
 
-from semgraph.corpus.cleaning import Cleaning
-from semgraph.corpus.cleaning_report import summary
+from semgraph.corpus.cleaning.cleaner import Cleaning
+from semgraph.corpus.cleaning.report import summary
 from semgraph.corpus.documents import read_documents
-from semgraph.corpus.index import index_documents
-from semgraph.corpus.language import CHARACTERS, DOCUMENTS, language_fault
-from semgraph.corpus.stopwords import check_language
-from semgraph.corpus.tagged import check_pos
+from semgraph.corpus.index.building import index_documents
+from semgraph.corpus.index.language import CHARACTERS, DOCUMENTS, language_fault
+from semgraph.corpus.index.stopwords import check_language
+from semgraph.corpus.readers.tagged import check_pos
+from semgraph.errors import Message
 from semgraph.settings import Settings
 
 TOP_WORDS = 10
+ONE_PERIOD = Message("A study needs two periods or more.", "Try shorter ones with {periods}.")
 
 
 def overview(corpus: Any, settings: Settings) -> dict[str, Any]:
@@ -36,7 +38,7 @@ def overview(corpus: Any, settings: Settings) -> dict[str, Any]:
     if fault := language_fault(documents.some_texts(DOCUMENTS, CHARACTERS), language):
         notes.append(fault)
     if len(periods) < 2:
-        notes.append("A study needs two periods or more. Try shorter ones with --periods.")
+        notes.append(ONE_PERIOD)
     return {
         "documents": documents.parts.height,
         "skipped": documents.skipped.to_dicts(),

@@ -5,14 +5,15 @@ from collections.abc import Iterator, Sequence
 
 import polars as pl
 
-from semgraph.corpus import columns, limits
-from semgraph.corpus.cells import ROW, Table
-from semgraph.corpus.filenames import dates_in_names
-from semgraph.corpus.files import File, UnusableFile
-from semgraph.corpus.formats import contents_of
+from semgraph.corpus import limits
+from semgraph.corpus.chunks import PART, Chunks, Scratch, batched
+from semgraph.corpus.dates.filenames import dates_in_names
+from semgraph.corpus.file_texts import FileTexts
 from semgraph.corpus.metadata import match_files
-from semgraph.corpus.spool import PART, Shelf, Spool, batched
-from semgraph.corpus.wholes import Wholes
+from semgraph.corpus.readers import columns
+from semgraph.corpus.readers.cells import ROW, Table
+from semgraph.corpus.readers.files import File, UnusableFile
+from semgraph.corpus.readers.formats import contents_of
 from semgraph.settings import Reading
 
 CORE = ("source", "written", "text", "group", "named_period")
@@ -31,7 +32,7 @@ class Rows:
         self.dates: set[str] = set()  # as written
         self.filled: set[str] = set()  # the columns that have a value
         self.height = 0
-        self._parts, self._columns = Spool(), set[str]()
+        self._parts, self._columns = Chunks(), set[str]()
 
     def add(self, frame: pl.DataFrame) -> None:
         large = frame.filter(pl.col("text").str.len_bytes() > limits.LONGEST_DOCUMENT)
@@ -50,7 +51,7 @@ class Rows:
         """Yield the rows once, in parts that have the same columns."""
         names = [*CORE, *sorted(self._columns - set(CORE))]
         blank = pl.DataFrame(schema=dict.fromkeys(names, pl.String))
-        parts, self._parts = self._parts, Spool()
+        parts, self._parts = self._parts, Chunks()
         return (pl.concat([blank, part], how="diagonal") for part in batched(parts, PART))
 
 
@@ -65,13 +66,13 @@ def _at_midnight(written: pl.Expr) -> pl.Expr:
 
 def gather_files(files: Sequence[File], reading: Reading) -> Rows:
     """Read the files. One that the user named must be usable; one found in a folder need not."""
-    rows, shelf, texts = Rows(), Shelf(), Wholes()
+    rows, scratch, texts = Rows(), Scratch(), FileTexts()
     tables: list[tuple[File, Table]] = []
     remarked = defaultdict(list)
     for file in files:
         remarks, found = list[str](), list[Table]()
         try:
-            for content in contents_of(file, reading, shelf, remarks):
+            for content in contents_of(file, reading, scratch, remarks):
                 if isinstance(content, Table):
                     found.append(content)
                 else:
@@ -143,12 +144,12 @@ def _details(
 ) -> list[pl.Expr]:
     details = [pl.col(c).alias(f"column:{c}") for c in cells.columns if c not in (date, text)]
     written = columns.written_dates(cells, date) if date else pl.lit(None, pl.String)
-    for role, asked, option in (
-        ("group", reading.group_column, "--group-column"),
-        ("named_period", reading.period_column, "--period-column"),
+    for role, asked, setting in (
+        ("group", reading.group_column, "group_column"),
+        ("named_period", reading.period_column, "period_column"),
     ):
         if asked:
-            details.append(pl.col(columns.named_column(name, cells, asked, option)).alias(role))
+            details.append(pl.col(columns.named_column(name, cells, asked, setting)).alias(role))
     return [written.alias("written"), *details]
 
 
@@ -173,7 +174,7 @@ def _describe(rows: Rows, table: Table, files: list[str | None], reading: Readin
 
 
 def _add_texts(
-    rows: Rows, texts: Wholes, described: Sequence[pl.DataFrame], reading: Reading
+    rows: Rows, texts: FileTexts, described: Sequence[pl.DataFrame], reading: Reading
 ) -> None:
     for frame in texts.rows(described, reading):
         rows.add(frame)

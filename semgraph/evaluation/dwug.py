@@ -12,17 +12,17 @@ from sklearn.metrics import adjusted_rand_score
 from sklearn.metrics.cluster import contingency_matrix
 from threadpoolctl import threadpool_limits
 
-from semgraph.build.progress import Progress
-from semgraph.corpus.index import index_documents
-from semgraph.corpus.stopwords import check_language
+from semgraph.analysis.descriptions import sense_id
+from semgraph.corpus.index.building import index_documents
+from semgraph.corpus.index.stopwords import check_language
 from semgraph.errors import SemgraphError
 from semgraph.evaluation.folder import read_changes, read_clusters, read_uses
 from semgraph.graphs.alignment import RESIDUAL
+from semgraph.progress import Progress, Step
 from semgraph.senses.findings import findings
 from semgraph.senses.summary import SIGNIFICANT
 from semgraph.settings import Settings
 from semgraph.store.texts import Texts, write_texts
-from semgraph.words.labels import sense_id
 
 CHANGED = 0.35  # the score from which a word counts as changed, in the binary task
 SECOND_SENSE = 0.05  # a word has several senses if people gave a second one this share of its uses
@@ -31,7 +31,7 @@ SECOND_SENSE = 0.05  # a word has several senses if people gave a second one thi
 def observe(uses: pl.DataFrame, settings: Settings, progress: Progress) -> pl.DataFrame:
     """Add each use's `visible` and `masked` vectors, with the contexts serving as the corpus."""
     check_language(settings.language)
-    from semgraph.build.observing import Models, learn_spaces, read_spaces
+    from semgraph.analysis.reading import Models, learn_spaces, read_spaces
 
     models = Models(settings)
     documents = uses.sort("period", maintain_order=True).select(
@@ -45,7 +45,7 @@ def observe(uses: pl.DataFrame, settings: Settings, progress: Progress) -> pl.Da
         )
         learn_spaces(folder, Texts(folder, settings.language, settings.seed), models, progress)
         spaces = read_spaces(folder)
-    progress.start("Reading the uses", 2 * len(uses))
+    progress.start(Step.USES, 2 * len(uses))
     views = models.views(uses.with_columns(word=None), spaces, None, progress.advance)
     return uses.with_row_index("unit").with_columns(
         *(pl.Series(view, vectors) for view, vectors in views.items()),

@@ -90,7 +90,7 @@ def _corpus(study: Study, history: History) -> Iterator[str]:
     yield (
         f"The word has {counted(sum(period.uses for period in periods), 'use')}{forms}, of which "
         f"{sum(sampled):,} were read ({each} by period). Repeated text counted once, and where a "
-        "period had more uses than its quota, they were sampled at random."
+        "period had more uses than the sample's size, they were sampled at random."
     )
     if gaps := [period.period for period in periods if period.graph is None]:
         named = _listed(gaps) if len(gaps) <= MOST_LISTED else counted(len(gaps), "period")

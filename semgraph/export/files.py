@@ -8,29 +8,29 @@ from itertools import compress
 import plotly.graph_objects as go
 import polars as pl
 
-from semgraph.build.exporting import file_name
 from semgraph.charts.connectivity import connectivity_chart, connectivity_table
 from semgraph.charts.flow import flow_chart, flow_table
 from semgraph.charts.frequency import frequency_chart
-from semgraph.charts.graphml import edges_table, graphml
-from semgraph.charts.network_figure import network_figure, period_graph
+from semgraph.charts.neighbours.cloud import cloud_figure
+from semgraph.charts.neighbours.cloud_layout import cloud_table
+from semgraph.charts.neighbours.gif import cloud_gif
+from semgraph.charts.neighbours.heatmap import heatmap_figure
+from semgraph.charts.neighbours.lines import lines_figure
+from semgraph.charts.neighbours.map import map_figure
+from semgraph.charts.neighbours.map_layout import map_table
+from semgraph.charts.network.figure import network_figure, period_graph
+from semgraph.charts.network.graphml import edges_table, graphml
 from semgraph.charts.printing.picture import missing_letters, pictures
 from semgraph.charts.shares import shares_chart
 from semgraph.charts.spreadsheet import safe_csv
 from semgraph.charts.stacked_shares import stacked_shares_chart
 from semgraph.charts.stills import still
-from semgraph.charts.temporal_cloud import cloud_figure
-from semgraph.charts.temporal_gif import cloud_gif
-from semgraph.charts.temporal_heatmap import heatmap_figure
-from semgraph.charts.temporal_lines import lines_figure
-from semgraph.charts.temporal_map import map_figure
 from semgraph.errors import WordError
 from semgraph.export.describing import methods
 from semgraph.export.reporting import MOST_PICTURED, pictured, report
+from semgraph.store.names import file_name
 from semgraph.study import Study
-from semgraph.temporal.cloud import cloud_table
 from semgraph.temporal.heatmap import heatmap_table
-from semgraph.temporal.map import map_table
 from semgraph.words.evidence import for_spreadsheet
 from semgraph.words.history import History
 

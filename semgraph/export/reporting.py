@@ -6,14 +6,14 @@ import plotly.graph_objects as go
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from semgraph.charts.network_figure import network_figure
+from semgraph.charts.network.figure import network_figure
 from semgraph.charts.printing.picture import picture
 from semgraph.charts.shares import shares_chart
 from semgraph.charts.style import printable, sense_colour
-from semgraph.charts.timeline import sample_size, sense_name, too_few
+from semgraph.charts.table import probability
+from semgraph.charts.timeline import sample_note, sense_name, too_few
 from semgraph.export.describing import methods
 from semgraph.study import Study
-from semgraph.ui.table import probability
 from semgraph.words.history import History, Sense, Use
 
 SENTENCES = 6  # for each sense, where it has fewer periods than this
@@ -27,7 +27,7 @@ def report(study: Study, history: History) -> bytes:
         loader=PackageLoader("semgraph.export", ""), autoescape=True, undefined=StrictUndefined,
         trim_blocks=True, lstrip_blocks=True,
     )  # fmt: skip
-    shown = (probability, sample_size, sense_colour, sense_name, too_few)
+    shown = (probability, sample_note, sense_colour, sense_name, too_few)
     templates.filters |= {function.__name__: function for function in shown}
     page = templates.get_template("report.html").render(
         history=history,

@@ -1,12 +1,7 @@
 """Compare the word vectors of different periods."""
 
 import numpy as np
-
-
-def procrustes(source: np.ndarray, target: np.ndarray) -> np.ndarray:
-    """Return the rotation R that brings the rows of `source @ R` closest to those of `target`."""
-    left, _, right = np.linalg.svd(source.T @ target)
-    return np.asarray(left @ right)
+from scipy.linalg import orthogonal_procrustes
 
 
 def drift(before: np.ndarray, after: np.ndarray) -> np.ndarray:
@@ -14,4 +9,4 @@ def drift(before: np.ndarray, after: np.ndarray) -> np.ndarray:
 
     Both arguments have vectors of length 1 for the same words.
     """
-    return np.asarray(1 - ((before @ procrustes(before, after)) * after).sum(1))
+    return np.asarray(1 - ((before @ orthogonal_procrustes(before, after)[0]) * after).sum(1))

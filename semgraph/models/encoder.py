@@ -12,7 +12,7 @@ from huggingface_hub import try_to_load_from_cache
 from torch import Tensor
 from torch.nn import functional
 
-from semgraph.errors import ModelError
+from semgraph.errors import Message, ModelError
 from semgraph.models.hardware import device, has_fast_int8
 from semgraph.models.linear import Dense, Int8
 
@@ -167,8 +167,11 @@ def load(name: str, revision: str | None) -> Encoder:
         config = AutoConfig.from_pretrained(source, revision=revision)
         if config.model_type not in FAMILIES or config.hidden_act != "gelu":
             raise ModelError(
-                f"{name} is a {config.model_type} model. Name a masked language model of one of "
-                f"these families with --model: {', '.join(FAMILIES)}."
+                Message(
+                    f"{name} is a {config.model_type} model, and not of one of these families: "
+                    f"{', '.join(FAMILIES)}.",
+                    "Name another masked language model with {model}.",
+                )
             )
         tokenizer = AutoTokenizer.from_pretrained(source, add_prefix_space=True, revision=revision)
         model = AutoModelForMaskedLM.from_pretrained(
@@ -176,8 +179,10 @@ def load(name: str, revision: str | None) -> Encoder:
         )
     except (OSError, ValueError) as error:
         raise ModelError(
-            f"The model {name} could not be loaded. Check its name and your connection to "
-            "huggingface.co, or give a folder that holds it with --model."
+            Message(
+                f"The model {name} could not be loaded. Check your connection to huggingface.co.",
+                "Check its name too, or give a folder that holds it with {model}.",
+            )
         ) from error
     if Path(name).is_dir():
         revision = _digest(Path(name).glob("*.safetensors"))

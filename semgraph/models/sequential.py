@@ -10,7 +10,7 @@ from functools import partial
 import numpy as np
 import polars as pl
 
-from semgraph.corpus.spool import Spool, parts_of
+from semgraph.corpus.chunks import Chunks, parts_of
 from semgraph.models import word2vec
 from semgraph.settings import Vectors
 
@@ -37,7 +37,7 @@ def epochs(settings: Vectors, tokens: int) -> int:
 
 
 def train(
-    streams: Iterable[pl.DataFrame | Spool],
+    streams: Iterable[pl.DataFrame | Chunks],
     settings: Vectors,
     seed: int,
     advance: Callable[[int, float], None] = lambda stream, part: None,

@@ -1,6 +1,5 @@
 """Teach the masked model one period's language, and measure what it learnt."""
 
-import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -150,11 +149,3 @@ def held_out_losses(
         parts = [_loss(encoder, model.split, x, t) for x, t in zip(states, tests, strict=True)]
         losses.append(round(torch.cat(parts).mean().item(), 4))
     return losses
-
-
-def seconds_per_token(model: MaskedModel, sentences: Sequence[list[int]], tuning: Tuning) -> float:
-    """Time two steps of training on this machine."""
-    few = sentences[: 2 * tuning.batch]
-    began = time.perf_counter()
-    tune(model, few, tuning.model_copy(update={"epochs": 1}), seed=0)
-    return (time.perf_counter() - began) / max(1, sum(map(len, few)))

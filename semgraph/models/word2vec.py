@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from semgraph.corpus.spool import Spool, detached, parts_of
+from semgraph.corpus.chunks import Chunks, detached, parts_of
 from semgraph.settings import Vectors
 
 # The least that a very large period is trained on, in tokens over all passes. The quality of
@@ -38,7 +38,7 @@ def epochs(settings: Vectors, tokens: int, wanted: float = 4e6, usual: int = 5) 
     return settings.epochs or int(np.clip(round(wanted / tokens), least, 20))
 
 
-def vocabulary(stream: pl.DataFrame | Spool, settings: Vectors) -> pl.DataFrame:
+def vocabulary(stream: pl.DataFrame | Chunks, settings: Vectors) -> pl.DataFrame:
     """Return each `term` that has enough `uses` for a vector, in ascending order."""
     counts = [detached(part.group_by("term").len("uses")) for part in parts_of(stream)]
     if not counts:
@@ -106,7 +106,7 @@ class SkipGram:
 
 
 def train(
-    stream: pl.DataFrame | Spool,
+    stream: pl.DataFrame | Chunks,
     settings: Vectors,
     seed: int,
     advance: Callable[[float], None] = lambda part: None,

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.special import gammaincc
 
-from semgraph.senses.sorting import centre_distances, joint_view
+from semgraph.senses.propose import centre_distances, joint_view
 from semgraph.settings import FEWEST_USES
 
 PERMUTATIONS = 2000

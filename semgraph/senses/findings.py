@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from semgraph.senses.change import change_p, change_scores
-from semgraph.senses.sorting import APART, Sorting, merges, sort_uses
+from semgraph.senses.propose import APART, Sorting, merges, sort_uses
 from semgraph.senses.tree import Tree
 
 # In a short sentence the one or two other words set a use apart, whatever its sense. So below

@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from semgraph.settings import FEWEST_USES
+
 Z = 1.959964
 
 
@@ -27,3 +29,17 @@ def share_interval(
     centre = (share + Z * Z / (2 * size)) / (1 + Z * Z / size)
     reach = Z * (share * (1 - share) / size + Z * Z / (4 * size**2)) ** 0.5 / (1 + Z * Z / size)
     return share, float(np.clip(centre - reach, 0, share)), float(np.clip(centre + reach, share, 1))
+
+
+def shares_by_period(
+    senses: np.ndarray, periods: np.ndarray, units: np.ndarray | None, shape: tuple[int, int]
+) -> np.ndarray:
+    """Return the shares, their lows and their highs, each by sense and period. NaN marks a gap."""
+    spans = np.full((3, *shape), np.nan)
+    for t in np.flatnonzero(np.bincount(periods) >= FEWEST_USES):
+        here = periods == t
+        for s in range(shape[0]):
+            spans[:, s, t] = share_interval(
+                senses[here] == s, None if units is None else units[here]
+            )
+    return spans

@@ -34,18 +34,6 @@ def strength(
     return np.asarray(moved + SCORE_WEIGHT * trusted.max(1, initial=0))
 
 
-def q_values(p: np.ndarray) -> np.ndarray:
-    """Correct p-values for their number (Benjamini and Hochberg's false discovery rate).
-
-    >>> q_values(np.array([0.01, 0.04, 0.03, 0.5])).round(3).tolist()
-    [0.04, 0.053, 0.053, 0.5]
-    """
-    order = np.argsort(-p, kind="stable")
-    q = np.empty(len(p))
-    q[order] = np.minimum.accumulate(p[order] * len(p) / np.arange(len(p), 0, -1))
-    return q.clip(0, 1)
-
-
 def among_like_frequency(scores: np.ndarray, frequencies: np.ndarray) -> np.ndarray:
     """Return each score less the median score of the words nearest to it in frequency.
 

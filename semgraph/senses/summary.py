@@ -6,7 +6,7 @@ from itertools import combinations
 
 import numpy as np
 
-from semgraph.senses.intervals import share_interval
+from semgraph.senses.intervals import shares_by_period
 from semgraph.settings import FEWEST_USES
 
 ABSENT = 0.03  # a sense with no more than this share was not there
@@ -37,14 +37,13 @@ def moves(
     A move that would stand only if the uses of one source were independent is `supported=False`.
     """
     shown = [t for t in np.unique(periods).tolist() if (periods == t).sum() >= FEWEST_USES]
-    found = []
+    found, shape = [], (senses.max() + 1, periods.max() + 1)
+    tables = {True: units, False: None}.items()
+    by_period = {kind: shares_by_period(senses, periods, of, shape) for kind, of in tables}
     for sense in np.unique(senses[senses >= 0]).tolist():
         inside = senses == sense
         for supported in (True, False):
-            spans = {
-                t: share_interval(inside[periods == t], units[periods == t] if supported else None)
-                for t in shown
-            }
+            spans = by_period[supported][:, sense].T
             apart = [
                 (a, b)
                 for a, b in combinations(shown, 2)
@@ -52,7 +51,7 @@ def moves(
             ]
             if not apart:
                 continue
-            share = {t: span[0] for t, span in spans.items()}
+            share = spans[:, 0].tolist()
             a, b = max(apart, key=lambda pair: abs(share[pair[0]] - share[pair[1]]))
             if share[b] > share[a]:
                 high, absent = b, all(share[t] <= ABSENT for t in shown if t <= a)

@@ -29,6 +29,11 @@ class Manifest(Frozen):
     notes: tuple[str, ...] = ()
     complete: bool = False  # False while the index is still filling
 
+    def sample_size(self, key: str) -> int | None:
+        """Return the uses a period that the build reads of a word. None means all of them."""
+        sizes = self.settings.sample_sizes
+        return sizes.target if key in self.targets else sizes.indexed
+
 
 @contextmanager
 def intact(path: Path) -> Iterator[None]:

@@ -11,7 +11,7 @@ import numpy as np
 import polars as pl
 import pyarrow as pa
 
-from semgraph.corpus.spool import in_rows
+from semgraph.corpus.chunks import in_rows
 from semgraph.store.manifest import intact
 from semgraph.store.vectors import write_array
 

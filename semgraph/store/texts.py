@@ -10,13 +10,13 @@ import numpy as np
 import polars as pl
 import pyarrow.parquet as pq
 
-from semgraph.corpus.lexicon import CASED
-from semgraph.corpus.spool import Spool, in_rows, parts_of
+from semgraph.corpus.chunks import Chunks, in_rows, parts_of
+from semgraph.corpus.index.lexicon import CASED
 from semgraph.store.manifest import intact, read_table
 from semgraph.store.sentences import PLACES, read_blocks, write_blocks
 
 if TYPE_CHECKING:
-    from semgraph.corpus.index import Index
+    from semgraph.corpus.index.building import Index
 
 CASE_TRIAL = 200  # sentences that show whether a corpus is in Title Case
 IN_MEMORY = 200_000  # sentences; a corpus up to this size is read once and kept
@@ -26,7 +26,7 @@ GROUPS_AT_ONCE = 8  # row groups of uses
 ROWS = {"sentences": 2048, "uses": 32768, "documents": 65536}
 
 
-def write_texts(folder: Path, index: "Index", documents: pl.DataFrame | Spool) -> None:
+def write_texts(folder: Path, index: "Index", documents: pl.DataFrame | Chunks) -> None:
     """Write the index, and the documents' own further columns."""
     for name in ("periods", "words", "forms", "cleaning"):
         if (table := getattr(index, name)) is not None:

@@ -1,12 +1,15 @@
-"""Each period's word vectors, as a study keeps them."""
+"""Each period's word vectors, independent and sequential, as a study keeps them."""
 
 import io
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+import polars as pl
 
-from semgraph.store.manifest import intact
+from semgraph.store.manifest import intact, read_table
+
+LEVELS = 47  # either side of zero; more would move a cosine by under 0.01, and compress worse
 
 
 def write_array(path: Path, array: np.ndarray) -> None:
@@ -55,3 +58,19 @@ class WordVectors:
         best = np.argpartition(-cosines, count - 1)[:count]
         best = best[np.lexsort((best, -cosines[best]))]
         return best, cosines[best]
+
+
+def write_sequential(folder: Path, period: int, terms: pl.DataFrame, vectors: np.ndarray) -> None:
+    """Write each `term` with its `uses` and `vector`. Only a vector's direction is kept."""
+    largest = np.abs(vectors).max(1, keepdims=True).clip(1e-9)
+    packed = pl.Series("vector", (LEVELS * vectors / largest).round().astype(np.int8))
+    terms.with_columns(packed).write_parquet(folder / f"{period}.parquet", compression_level=9)
+
+
+def read_sequential(folder: Path, period: int) -> tuple[pl.DataFrame, np.ndarray]:
+    """Return a period's `term` and `uses`, and their vectors of length 1."""
+    table = read_table(path := folder / f"{period}.parquet")
+    with intact(path):
+        vectors = table["vector"].to_numpy().astype(np.float32)
+        lengths = np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-9)
+        return table.select("term", "uses"), vectors / lengths

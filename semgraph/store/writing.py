@@ -12,9 +12,9 @@ from filelock import FileLock, Timeout
 from pydantic import TypeAdapter
 from pydantic_core import to_jsonable_python
 
-from semgraph.errors import StudyError
+from semgraph.errors import Message, StudyError
+from semgraph.store.atomic import PARTIAL, checksums, discard, disk_faults, filling, replacing
 from semgraph.store.manifest import MANIFEST, Manifest, read_manifest
-from semgraph.store.whole import PARTIAL, checksums, discard, disk_faults, filling, replacing
 
 CHECKSUMS = "checksums.json"
 LOCK = ".semgraph.lock"
@@ -32,19 +32,19 @@ def check_out(folder: Path) -> None:
     """Refuse a place that holds anything but a study or an interrupted build."""
     if not folder.exists():
         return
-    advice = "Nothing was changed. Name a new or empty folder with --out."
+    advice = "Nothing was changed.", "Name a new or empty folder with {out}."
     if not folder.is_dir():
-        raise StudyError(f"{folder} is a file. {advice}")
+        raise StudyError(Message(f"{folder} is a file.", *advice))
     names = {path.name for path in folder.iterdir()} - SYSTEM_FILES
     if MANIFEST in names:
         try:
             read_manifest(folder)
         except StudyError as error:
             raise StudyError(
-                f"{folder} has a {MANIFEST} that this semgraph cannot read. {advice}"
+                Message(f"{folder} has a {MANIFEST} that this semgraph cannot read.", *advice)
             ) from error
     elif names and not names & {LOCK, WORK}:
-        raise StudyError(f"{folder} holds other files, such as {min(names)}. {advice}")
+        raise StudyError(Message(f"{folder} holds other files, such as {min(names)}.", *advice))
 
 
 class Writer:

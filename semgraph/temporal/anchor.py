@@ -6,10 +6,10 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
+from semgraph.analysis.selection import Selection, forms_of
 from semgraph.errors import WordError
 from semgraph.store.texts import Texts
-from semgraph.temporal.space import Space
-from semgraph.words.selection import Selection, forms_of
+from semgraph.temporal.periods import Space
 
 TOP = 10  # neighbours a period, as in the paper
 
@@ -30,7 +30,7 @@ def find_term(space: Space, texts: Texts, chosen: Selection) -> int:
         raise WordError(
             f"The phrase {term!r} has no vector in any period. A phrase gets one if its words "
             "mostly stand together, or, in the sequential vectors, if it is among the build's "
-            "--words and has enough uses."
+            "target words and has enough uses."
         )
     others = [form for form in forms if form in space.ids]
     hint = f" Of its forms, these have one: {', '.join(others)}." if others else ""

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from semgraph.analysis.selection import Selection
 from semgraph.errors import WordError
 from semgraph.store.texts import Texts
 from semgraph.temporal.anchor import Anchor, find_term
-from semgraph.words.selection import Selection
 
 LINES = 6  # neighbours shown when no other word is given
 PEERS = 200

@@ -4,9 +4,9 @@ from html import escape
 
 import streamlit as st
 
+from semgraph.charts.table import Column, table_markup
 from semgraph.study import Study
 from semgraph.ui.component import ASSETS, mount
-from semgraph.ui.table import Column, table_markup
 from semgraph.ui.text import note
 
 LOSSES = (

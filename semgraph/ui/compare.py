@@ -12,7 +12,6 @@ import polars as pl
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from semgraph.charts.compare_groups import group_shares_chart
 from semgraph.charts.compare_networks import (
     WIDE,
     all_periods_figure,
@@ -22,10 +21,12 @@ from semgraph.charts.compare_networks import (
     small_graphs,
     two_periods_figure,
 )
-from semgraph.charts.placing import Canvas
+from semgraph.charts.groups import group_shares_chart
+from semgraph.charts.network.layout import Canvas
 from semgraph.charts.shares import shares_chart
 from semgraph.charts.style import sense_colour
-from semgraph.charts.timeline import counted, sample_size, sense_name
+from semgraph.charts.table import Column, table_markup
+from semgraph.charts.timeline import counted, sample_note, sense_name
 from semgraph.settings import FEWEST_USES, Layers
 from semgraph.study import Study
 from semgraph.ui import address
@@ -34,10 +35,9 @@ from semgraph.ui.controls import choose_option
 from semgraph.ui.demand import require
 from semgraph.ui.figure import offer_figure, offer_table, show_figure
 from semgraph.ui.network import Panel, current_period, panel_of, show_networks, show_stills
-from semgraph.ui.picking import Pick, pick, take
-from semgraph.ui.table import Column, table_markup
+from semgraph.ui.picking import Clicked, pick, take
 from semgraph.ui.text import heading, note, notice
-from semgraph.ui.word import HINT, LONGEST
+from semgraph.ui.word_box import HINT, LONGEST
 from semgraph.words import comparing
 from semgraph.words.history import History, Period
 
@@ -122,7 +122,7 @@ def _share(history: History, period: str, sense: str) -> str:
 
 
 def _button(markup: str, **asked: str) -> str:
-    """Return a button for `_show_lists`, which asks for the sentences of a `Pick`."""
+    """Return a button for `_show_lists`, which asks for the sentences of a `Clicked`."""
     data = " ".join(f'data-{name}="{escape(value)}"' for name, value in asked.items())
     return f'<button {data} title="Sentences from {escape(asked["period"])}">{markup}</button>'
 
@@ -141,7 +141,7 @@ def _show_lists(key: str, markup: str, *histories: History) -> None:
         for history in histories:
             if history.key == asked["word"]:
                 word, period = asked["word"], asked["period"]
-                pick(Pick(word, period, asked.get("sense"), asked.get("neighbour"), history))
+                pick(Clicked(word, period, asked.get("sense"), asked.get("neighbour"), history))
 
     mount("links", key, {"markup": f'<div class="sg-lists">{markup}</div>'}, press=pressed)
 
@@ -173,7 +173,7 @@ def show_all_periods(history: History, row: DeltaGenerator) -> None:
         return
     every = panel_of(history)
     panels = {
-        p.period: replace(every, graphs=[graph or why], title=p.period, subtitle=sample_size(p))
+        p.period: replace(every, graphs=[graph or why], title=p.period, subtitle=sample_note(p))
         for p, graph, why in zip(history.periods, graphs, every.graphs, strict=True)
     }
     edges = [
@@ -202,11 +202,13 @@ def show_two_words(study: Study, history: History, layers: Layers, row: DeltaGen
     if not typed or (chosen := study.select(typed)).key == history.key:
         notice(f"Type another word to set beside “{history.word}”.")
         return
-    other = study.history(chosen.key, history.method, layers=layers, uses=require(study, chosen))
+    other = study.history(
+        chosen.key, history.method, layers=layers, sample_size=require(study, chosen)
+    )
     shared = comparing.shared_neighbours(history, other)
     panels = [_ringed(history, shared), replace(_ringed(other, shared), open=record)]
     captions = {
-        a.period: f"{history.word}: {sample_size(a)} · {other.word}: {sample_size(b)}"
+        a.period: f"{history.word}: {sample_note(a)} · {other.word}: {sample_note(b)}"
         for a, b in zip(history.periods, other.periods, strict=True)
     }
     period = current_period(history)

@@ -6,17 +6,17 @@ from operator import mul
 
 import streamlit as st
 
-from semgraph.build.tasks import QUEUE, Task
+from semgraph.analysis.selection import Selection
 from semgraph.charts.timeline import counted
-from semgraph.cli.options import parse_layers
 from semgraph.errors import SemgraphError
+from semgraph.settings import parse_layers
 from semgraph.store.manifest import Manifest
 from semgraph.study import Study
 from semgraph.ui import address, hosting
 from semgraph.ui.network import Panel, show_networks
 from semgraph.ui.text import heading, note, notice, plain_errors
 from semgraph.words.history import History
-from semgraph.words.selection import Selection
+from semgraph.words.tasks import QUEUE, Task
 
 POLL = 0.7  # seconds
 MOST_USES = 100_000
@@ -40,15 +40,15 @@ def warm_up(study: Study) -> None:
 
 
 def require(study: Study, chosen: Selection) -> int | None:
-    """Return the `uses` to pass to `Study.history`, or end the page with the word's progress."""
-    uses = address.recall_number("uses", 0, 0, _most_uses()) or None
+    """Return the `sample_size` for `Study.history`, or end the page with the word's progress."""
+    sample_size = address.recall_number("uses", 0, 0, _most_uses()) or None
     with plain_errors():
         _check_graph(study)
-        if study.ready(chosen.key, uses):
-            return uses
+        if study.ready(chosen.key, sample_size):
+            return sample_size
     heading(chosen.name, 1)
     try:
-        request = _request(study, chosen.key, uses)
+        request = _request(study, chosen.key, sample_size)
     except SemgraphError as refusal:
         notice(hosting.told(refusal), "problem")
         st.button("Try again", type="primary")
@@ -93,9 +93,9 @@ def _check_graph(study: Study) -> None:
         )
 
 
-def _request(study: Study, key: str, uses: int | None) -> Request:
+def _request(study: Study, key: str, sample_size: int | None) -> Request:
     request: Request | None = st.session_state.get("request")
-    if request and request.wanted == (study.manifest, key, uses):
+    if request and request.wanted == (study.manifest, key, sample_size):
         task = request.task
         # It was cancelled just as this session joined, or the cache has dropped its result.
         lost = task.cancelled or (task.future.done() and not task.future.exception())
@@ -104,12 +104,12 @@ def _request(study: Study, key: str, uses: int | None) -> Request:
     leave()  # words are computed in turn, and the user has left the last one
     if hosting.read_only():
         most = int(study.frequency([key])["uses"].to_numpy().max())
-        if study.settings.quotas.on_demand is None and most > hosting.MOST_USES:
+        if study.settings.sample_sizes.on_demand is None and most > hosting.MOST_USES:
             raise SemgraphError(
                 f"This study reads every use of a word, and this one has {most:,} in a period. "
                 f"On this server the limit is {hosting.MOST_USES:,}."
             )
-    request = Request((study.manifest, key, uses), study.start(key, uses))
+    request = Request((study.manifest, key, sample_size), study.start(key, sample_size))
     request.task.join(request)
     st.session_state["request"] = request
     return request
@@ -156,15 +156,14 @@ def offer_refining(study: Study, history: History) -> None:
     """Offer a larger sample, if any period has uses that were not read."""
     sampled = max(period.sampled + period.hidden for period in history.periods)
     most = min(_most_uses(), max(period.uses for period in history.periods))
-    quotas = study.settings.quotas
-    quota = quotas.target if history.key in study.targets else quotas.indexed
+    sample_size = study.manifest.sample_size(history.key)
     if address.recall("uses"):
         st.button(
             "Back to the usual sample",
             type="tertiary",
             on_click=lambda: address.remember(uses=None),
         )
-    if quota is None or sampled < quota or sampled >= most:
+    if sample_size is None or sampled < sample_size or sampled >= most:
         return
     with st.popover(
         "Refine with more uses",
@@ -173,7 +172,7 @@ def offer_refining(study: Study, history: History) -> None:
         on_change=warm_up,
         args=(study,),
     ):
-        suggested = min(most, max(2 * sampled, quotas.on_demand or 0))
+        suggested = min(most, max(2 * sampled, study.settings.sample_sizes.on_demand or 0))
         key = f"refine-{history.key}-{sampled}"
         st.number_input("Uses to read in each period", sampled + 1, most, suggested, 50, key=key)
         st.caption("More uses narrow the intervals and can bring out rarer senses.")

@@ -11,11 +11,11 @@ import polars as pl
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from semgraph.charts.graphml import graphml
+from semgraph.charts.network.graphml import graphml
 from semgraph.charts.spreadsheet import safe_csv
 from semgraph.charts.stills import frame_names, still
 from semgraph.ui.component import mount
-from semgraph.ui.picking import Pick, pick
+from semgraph.ui.picking import Clicked, pick
 from semgraph.ui.text import literal
 from semgraph.words.history import History
 
@@ -46,7 +46,7 @@ def show_figure(
     def clicked(row: list[str | None]) -> None:
         word, period, sense, neighbour = row
         if word:
-            pick(Pick(word, period, sense, neighbour, history))
+            pick(Clicked(word, period, sense, neighbour, history))
 
     figure.update_layout(dragmode=False)
     with st.container(key=f"chart-{name}", gap=None):

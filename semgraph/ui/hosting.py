@@ -8,8 +8,9 @@ from urllib.parse import urlsplit
 import streamlit as st
 from streamlit import config
 
-from semgraph.build.tasks import QUEUE
 from semgraph.errors import ModelError, SemgraphError, StudyError
+from semgraph.words.tasks import QUEUE
+from semgraph.workspace.choices import for_page
 
 READ_ONLY_VARIABLE = "SEMGRAPH_READ_ONLY"  # "1" or "0"; if unset, the address decides
 
@@ -94,7 +95,7 @@ def is_own_page(host: str | None, origin: str | None) -> bool:
 def told(error: SemgraphError) -> str:
     """Return an error's message, unless it could show a visitor a path on the server."""
     if private() or not isinstance(error, StudyError | ModelError):
-        return str(error)
+        return for_page(error)
     logging.getLogger(__name__).warning("%s", error)
     if isinstance(error, ModelError):
         return "This server cannot load its language models, so only indexed words can be shown."

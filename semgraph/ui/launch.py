@@ -5,8 +5,9 @@ import os
 import socket
 from pathlib import Path
 
-from semgraph import api, terminal
+from semgraph import terminal
 from semgraph.errors import SemgraphError
+from semgraph.paths import bundled
 
 
 def launch(
@@ -45,7 +46,7 @@ def launch(
         "browser.gatherUsageStats": False,
     } | (hosting.READ_ONLY_OPTIONS if read_only else {})
     flags = [f"--{name}={value}" for name, value in options.items()]
-    cli.main(["run", str(api.bundled("app.py")), *flags], "streamlit", standalone_mode=False)
+    cli.main(["run", str(bundled("app.py")), *flags], "streamlit", standalone_mode=False)
 
 
 def _check_port(address: str, port: int) -> None:

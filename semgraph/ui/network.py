@@ -12,18 +12,18 @@ import pyvis
 import streamlit as st
 from streamlit.components.v1 import declare_component
 
-from semgraph.charts.graphml import edges_table
-from semgraph.charts.network import Key, Span, legend, network, similarity_span
-from semgraph.charts.network_figure import network_figure, period_graph
-from semgraph.charts.placing import USUAL, Canvas, Places, place_words
+from semgraph.charts.network.figure import network_figure, period_graph
+from semgraph.charts.network.graphml import edges_table
+from semgraph.charts.network.interactive import Key, Span, legend, network, similarity_span
+from semgraph.charts.network.layout import USUAL, Canvas, Places, place_words
 from semgraph.charts.style import RESIDUAL_COLOUR
-from semgraph.charts.timeline import few_uses, sample_size, sense_name
+from semgraph.charts.timeline import few_uses, sample_note, sense_name
 from semgraph.settings import FEWEST_USES
 from semgraph.ui import address
 from semgraph.ui.component import mount
 from semgraph.ui.figure import offer_figure
-from semgraph.ui.picking import Pick, pick
-from semgraph.ui.word import go_to
+from semgraph.ui.picking import Clicked, pick
+from semgraph.ui.word_box import go_to
 from semgraph.words.history import History
 
 VIS = max((Path(pyvis.__file__).parent / "lib").glob("vis-*"))
@@ -58,7 +58,7 @@ def panel_of(history: History, title: str = "", subtitle: str = "") -> Panel:
 
 def captions_of(history: History) -> dict[str, str]:
     return {
-        p.period: f"{sample_size(p)} · {p.per_million:,.1f} per million words"
+        p.period: f"{sample_note(p)} · {p.per_million:,.1f} per million words"
         for p in history.periods
     }
 
@@ -127,15 +127,15 @@ def show_stills(
     _mount("stills", word, list(panels.values()), frames, canvas, columns, data, None)
 
 
-def pick_in(history: History, graph: nx.Graph, period: str, names: Sequence[str]) -> Pick:
+def pick_in(history: History, graph: nx.Graph, period: str, names: Sequence[str]) -> Clicked:
     """Return the sentences behind a node, or behind the edge between two."""
     nearest = sorted(names, key=lambda name: graph.nodes[name]["layer"])
     words = [graph.nodes[n].get("word", n) for n in nearest if graph.nodes[n]["layer"]]
     clicked = graph.edges[names] if len(names) == 2 else graph.nodes[names[0]]
     period = clicked.get("period", period)
     if len(words) == 2:
-        return Pick(words[0], period, neighbour=words[1])
-    return Pick(history.key, period, neighbour=next(iter(words), None), history=history)
+        return Clicked(words[0], period, neighbour=words[1])
+    return Clicked(history.key, period, neighbour=next(iter(words), None), history=history)
 
 
 def _mount(
@@ -155,7 +155,9 @@ def _mount(
             return
         graphs = {f["period"]: g for f, g in zip(frames[k], panels[k].graphs, strict=True)}
         if not names:
-            pick(Pick(history.key, period if on_period else None, click["sense"], history=history))
+            pick(
+                Clicked(history.key, period if on_period else None, click["sense"], history=history)
+            )
         elif isinstance(graph := graphs.get(period), nx.Graph) and (
             graph.has_edge(*names) if len(names) == 2 else names[0] in graph
         ):

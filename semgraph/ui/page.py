@@ -4,12 +4,12 @@ from html import escape
 
 import streamlit as st
 
-from semgraph import api
+from semgraph.paths import bundled
 from semgraph.study import Study
 from semgraph.ui import address, hosting
 from semgraph.ui.component import styles
+from semgraph.ui.current_study import current, current_study, on_offer
 from semgraph.ui.demand import leave
-from semgraph.ui.studies import current, current_study, on_offer
 from semgraph.ui.text import notice, plain_errors
 
 FRONT_PAGE = "app.py"
@@ -51,7 +51,7 @@ def _menu(title: str) -> None:
         st.session_state["study"] = shown.id
     pages = {"Discover": FRONT_PAGE} | {
         page.stem.partition("_")[2].replace("_", " "): f"pages/{page.name}"
-        for page in sorted(api.bundled("pages").glob("[0-9]*.py"))
+        for page in sorted(bundled("pages").glob("[0-9]*.py"))
     }
     if hosting.read_only():
         pages.pop("Studies", None)

@@ -8,7 +8,7 @@ from semgraph.words.history import History
 
 
 @dataclass(frozen=True)
-class Pick:
+class Clicked:
     """The uses of `word` in a period, or in all if there is none.
 
     With a `sense` they are those of that sense in `history`. With a `neighbour` they are those
@@ -23,12 +23,12 @@ class Pick:
     group: tuple[str, list[int]] | None = None
 
 
-def pick(picked: Pick) -> None:
+def pick(picked: Clicked) -> None:
     """Ask for sentences. This may be called from a widget's callback."""
     st.session_state["picked"] = picked
 
 
-def take() -> Pick | None:
+def take() -> Clicked | None:
     """Return the pick that is waiting, and forget it."""
-    picked: Pick | None = st.session_state.pop("picked", None)
+    picked: Clicked | None = st.session_state.pop("picked", None)
     return picked

@@ -10,6 +10,17 @@ import networkx as nx
 import numpy as np
 import polars as pl
 
+from semgraph.analysis.descriptions import (
+    LABEL_WORDS,
+    RESIDUAL_LABELS,
+    SENSE_WORDS,
+    Description,
+    describe,
+    sense_id,
+)
+from semgraph.analysis.neighbours import Neighbours
+from semgraph.analysis.outline import outline
+from semgraph.analysis.selection import Selection, counts_of, first_unsampled, forms_of
 from semgraph.errors import SemgraphError
 from semgraph.graphs.alignment import (
     RESIDUAL,
@@ -27,21 +38,10 @@ from semgraph.senses.substitutes import telling
 from semgraph.senses.tree import Tree
 from semgraph.settings import FEWEST_USES, Layers
 from semgraph.store.contents import Contents
+from semgraph.store.corrections import Edits, use_ids
 from semgraph.store.entries import Entries
-from semgraph.store.labels import Edits, use_ids
 from semgraph.words.history import Change, Cluster, History, Period, Sense, Share, Use
-from semgraph.words.labels import (
-    LABEL_WORDS,
-    RESIDUAL_LABELS,
-    SENSE_WORDS,
-    Description,
-    describe,
-    sense_id,
-)
-from semgraph.words.outline import outline
-from semgraph.words.picks import Neighbours
 from semgraph.words.replaying import HIDDEN, Replay
-from semgraph.words.selection import Selection, counts_of, first_unsampled, forms_of
 
 ALIGNS = {"usage": ("pooled", "previous", "history"), "components": ("history", "previous")}
 UNALIGNED = "unaligned"
@@ -67,11 +67,11 @@ class Word:
         contents: Contents,
         entries: Entries,
         chosen: Selection,
-        asked: int | None = None,
+        sample_size: int | None = None,
         edits: Edits = (),
     ) -> None:
         self.texts, self.chosen, self.periods = contents.texts, chosen, contents.periods
-        self.entries, self.asked = entries, asked
+        self.entries, self.sample_size = entries, sample_size
         self.sampled, self.change = entries.senses(chosen.key, len(self.periods))
         self.sampled = self.sampled.hstack(self.texts.sentences(self.sampled["sentence"]))
         ids = use_ids(self.sampled.select("text", "start").iter_rows()) if edits else []
@@ -160,10 +160,10 @@ class Word:
                 pl.Series("period", self.periods).gather(ranked["period"]),
                 "sense", "text", "start", "end", "date", "source", "document", "sentence",
             ),
-            layers=layers, overlap=overlap, persistence=persistence, asked=self.asked,
+            layers=layers, overlap=overlap, persistence=persistence, sample_size=self.sample_size,
             note=self.replay.notes.get(None, ""),
             edits=self.replay.outcomes,
-            grain=self.replay.grain(self.sampled) if has_tree else None,
+            divisions=self.replay.divisions(self.sampled) if has_tree else None,
         )  # fmt: skip
 
     def _group(self, column: str, layers: Layers) -> Iterator[Grouping]:

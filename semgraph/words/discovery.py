@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from semgraph.errors import SemgraphError
-from semgraph.senses.ranking import among_like_frequency, least_moves, q_values, strength
+from semgraph.senses.ranking import among_like_frequency, least_moves, strength
 from semgraph.senses.summary import SIGNIFICANT
 from semgraph.settings import FEWEST_USES
 from semgraph.store.contents import Contents
@@ -42,12 +42,14 @@ def ranking(
 
     `corrected` has the rows of changes that stand in for the stored ones.
     """
+    from scipy.stats import false_discovery_control  # slow to import
+
     count = len(contents.periods)
     table = pl.concat([pl.DataFrame(corrected, CHANGES), contents.entries.changes()])
     table = table.unique("key", keep="first", maintain_order=True).drop_nulls("period")
     # Corrected over all words tested, before any filter: a filter must not make a result.
     table = table.with_columns(
-        q=q_values(table["p"].to_numpy()),
+        q=false_discovery_control(table["p"].to_numpy()),
         name=contents.texts.words["name"].gather(table["word"]).fill_null(False),
     )
     compared = list(_pair(contents, between) if between else range(count))

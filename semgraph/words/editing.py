@@ -4,8 +4,8 @@ import polars as pl
 
 from semgraph.errors import SemgraphError
 from semgraph.graphs.alignment import RESIDUAL
-from semgraph.store.labels import Edit, Edits, Kind, Labels, Mark, use_ids
-from semgraph.words.history import Grain, History
+from semgraph.store.corrections import Corrections, Edit, Edits, Kind, Mark, use_ids
+from semgraph.words.history import Divisions, History
 
 LONGEST_NAME, LONGEST_NOTE = 80, 5000  # characters
 NO_TREE = (
@@ -21,10 +21,10 @@ class Editor:
     someone else has changed since. Each method raises `SemgraphError` if it saves nothing.
     """
 
-    def __init__(self, labels: Labels, history: History) -> None:
+    def __init__(self, labels: Corrections, history: History) -> None:
         if not history.editable:
             raise SemgraphError("Only senses of the usage method, pooled, can be corrected.")
-        self._labels, self.history = labels, history
+        self._corrections, self.history = labels, history
         self._names = {sense.id: f"“{sense.label}”" for sense in history.senses}
         self._names[RESIDUAL] = "the residual"
 
@@ -104,12 +104,12 @@ class Editor:
                 e.model_copy(update={"undone": undone}) if e.id == edit else e for e in edits
             )
 
-        self._labels.change(self.history.key, changed)
+        self._corrections.change(self.history.key, changed)
 
-    def _tree(self) -> Grain:
-        if self.history.grain is None:
+    def _tree(self) -> Divisions:
+        if self.history.divisions is None:
             raise SemgraphError(NO_TREE)
-        return self.history.grain
+        return self.history.divisions
 
     def _label(self, sense: str) -> str:
         if sense not in self._names:
@@ -126,7 +126,7 @@ class Editor:
     ) -> None:
         marks = tuple(Mark() if sense == RESIDUAL else self._mark(sense) for sense in senses)
         edit = Edit(kind=kind, said=said, senses=marks, text=text, uses=uses)
-        self._labels.change(self.history.key, lambda edits: (*edits, edit))
+        self._corrections.change(self.history.key, lambda edits: (*edits, edit))
 
     def _mark(self, sense: str) -> Mark:
         uses, here = self.history.uses, pl.col("sense") == sense

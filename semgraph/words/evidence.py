@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from semgraph.corpus.sampling import priority
+from semgraph.analysis.selection import Selection, uses_of
+from semgraph.corpus.index.sampling import priority
 from semgraph.errors import SemgraphError
 from semgraph.store.entries import Entries
 from semgraph.store.texts import OWN, Texts
 from semgraph.words.history import History
-from semgraph.words.selection import Selection, uses_of
 
 AROUND = 3  # sentences on either side make a passage
 MOST_LINKS = 1000  # sentences of each kind

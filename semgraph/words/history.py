@@ -116,7 +116,7 @@ class Outcome:
 
 
 @dataclass(frozen=True)
-class Grain:
+class Divisions:
     """The senses that can be split, the most mixed first, each with the uses that would leave it.
 
     `nearest` has the two senses that are most alike, if there are two.
@@ -130,7 +130,7 @@ class Grain:
 class History:
     """`uses` has the sampled uses with their `sense`, the most typical first.
 
-    `asked` is the sample's size, if the word was refined. An `editable` history follows `edits`.
+    `sample_size` is set if the word was refined. An `editable` history follows `edits`.
     """
 
     word: str
@@ -146,10 +146,10 @@ class History:
     layers: Layers = ()
     overlap: int = OVERLAP
     persistence: int = PERSISTENCE
-    asked: int | None = None
+    sample_size: int | None = None
     note: str = ""
     edits: tuple[Outcome, ...] = ()
-    grain: Grain | None = None
+    divisions: Divisions | None = None
 
     @property
     def editable(self) -> bool:

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 import polars as pl
 
+from semgraph.analysis.descriptions import sense_id
 from semgraph.senses.tree import Tree
 from semgraph.settings import FEWEST_USES
-from semgraph.store.labels import Edit, Edits, Mark
-from semgraph.words.history import Grain, Outcome
-from semgraph.words.labels import sense_id
+from semgraph.store.corrections import Edit, Edits, Mark
+from semgraph.words.history import Divisions, Outcome
 
 RESIDUAL, HIDDEN = -1, -2
 SAME = 0.8  # of each one's uses are the other's, for a sense to be the one that was marked
@@ -36,13 +36,13 @@ class Replay:
         self.notes: dict[int | None, str] = {}
         self.outcomes = tuple(map(self._apply, edits))
 
-    def grain(self, uses: pl.DataFrame) -> Grain:
+    def divisions(self, uses: pl.DataFrame) -> Divisions:
         """Return the next steps to finer and to coarser senses. `uses` has a row for each id."""
         groups = {s: self.sense == s for s in np.unique(self.sense[self.sense >= 0]).tolist()}
         found = {s: division for s in groups if (division := self.tree.division(groups[s]))}
         order = sorted(found, key=lambda s: found[s][0], reverse=True)
         divisible = {sense_id(s): uses.select("text", "start").filter(found[s][1]) for s in order}
-        return Grain(divisible, tuple(map(sense_id, self.tree.nearest(groups))))
+        return Divisions(divisible, tuple(map(sense_id, self.tree.nearest(groups))))
 
     def _apply(self, edit: Edit) -> Outcome:
         applies, remark = False, ""

@@ -1,0 +1,154 @@
+"""A word's neighbours in one period, looked up in its vectors and entries."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import networkx as nx
+import numpy as np
+
+from semgraph.analysis.selection import Selection, counts_of
+from semgraph.graphs.neighbourhood import Pick, neighbourhood
+from semgraph.senses.substitutes import tally
+from semgraph.settings import FEWEST_USES, Layers
+from semgraph.store.contents import Contents
+from semgraph.store.entries import Entries
+
+NEAREST = 30  # distributional neighbours among which a sense chooses
+PROFILE = 12  # substitutes that stand for a sense
+OWN_NEIGHBOURS = 2  # that each sense has in the first layer; one, if it has too few uses
+MOST_USES = 0.8  # some forms borrow their word's vector only if they are this much of its uses
+
+
+@dataclass(frozen=True)
+class Profile:
+    """A cluster of the target's uses, as its neighbours see it."""
+
+    support: dict[int, float]  # for each substitute, most voted first
+    words: np.ndarray  # the best of those, and the target
+    centre: np.ndarray  # their direction among the period's word vectors
+    places: int  # in the first layer, at the least
+
+
+class Neighbours:
+    """Makes graphs for one period, and remembers each word's neighbours between them."""
+
+    def __init__(self, contents: Contents, entries: Entries, period: int) -> None:
+        self.texts, self.vectors = contents.texts, contents.vectors(period)
+        self.entries, self.period = entries, period
+        self._nearest: dict[int, tuple[np.ndarray, np.ndarray]] = {}
+        self._voted: dict[str, list[int]] = {}
+
+    def graph(self, target: Selection, layers: Layers, clusters: np.ndarray | None = None,
+              substitutes: np.ndarray | None = None) -> nx.Graph:  # fmt: skip
+        """Return the target's graph.
+
+        Without `clusters` it is the paper's. With the cluster of each sampled use (-1 for the
+        residual) and those uses' `substitutes`, each cluster gets neighbours of its own, and
+        further layers stay within the cluster that led to them.
+        """
+        profiles = {} if clusters is None else self._profiles(target, clusters, substitutes)
+
+        def picks(word: str, cluster: int | None, near: int, voted: int) -> Iterator[Pick]:
+            if word == target.name:
+                found = self._first_layer(target, near, voted, profiles)
+            else:
+                found = self._further(word, cluster, near, voted, profiles)
+            for number, kind, belongs in found:
+                # All forms of the target's word are the target.
+                name = target.name if number == target.word else self.texts.names[number]
+                yield Pick(name, kind, belongs)
+
+        return neighbourhood(target.name, layers, picks)
+
+    def add_similarity(self, graph: nx.Graph, target: Selection) -> None:
+        """Give each edge the cosine of its words' mean contextual vectors, or None if unknown."""
+        keys = {word: target.key if word == target.name else word for word in graph}
+        vectors = {word: self.entries.vector(key, self.period) for word, key in keys.items()}
+        for one, other, edge in graph.edges(data=True):
+            a, b = vectors[one], vectors[other]
+            edge["similarity"] = None if a is None or b is None else round(float(a @ b), 3)
+
+    def _near(self, word: int, count: int) -> tuple[np.ndarray, np.ndarray]:
+        if count > NEAREST:
+            return self.vectors.nearest(word, count)
+        if word not in self._nearest:
+            self._nearest[word] = self.vectors.nearest(word, NEAREST)
+        return self._nearest[word]
+
+    def _votes(self, key: str) -> list[int]:
+        if key not in self._voted:
+            substitutes = self.entries.substitutes(key, self.period)
+            self._voted[key] = [] if substitutes is None else _voted(substitutes)
+        return self._voted[key]
+
+    def _profiles(
+        self, target: Selection, clusters: np.ndarray, substitutes: np.ndarray | None
+    ) -> dict[int, Profile]:
+        assert substitutes is not None
+        profiles = {}
+        for cluster in np.unique(clusters[clusters >= 0]).tolist():
+            words, _, support = tally(substitutes[clusters == cluster])
+            best = np.argsort(-support, kind="stable")[:PROFILE]
+            rows = self.vectors.rows(words[best])
+            centre = support[best][rows >= 0] @ self.vectors.vectors[rows[rows >= 0]]
+            profiles[cluster] = Profile(
+                dict(zip(words.tolist(), support.tolist(), strict=True)),
+                np.append(words[best], [] if target.word is None else [target.word]),
+                centre / max(float(np.linalg.norm(centre)), 1e-9),
+                OWN_NEIGHBOURS if (clusters == cluster).sum() >= FEWEST_USES else 1,
+            )
+        return profiles
+
+    def _has_vector(self, target: Selection) -> bool:
+        if target.word is None or target.forms is None:
+            return target.word is not None
+        all_forms = self.texts.words["uses"][target.word][self.period]
+        return bool(counts_of(self.texts, target)[self.period] >= MOST_USES * all_forms)
+
+    def _first_layer(
+        self, target: Selection, near: int, voted: int, profiles: dict[int, Profile]
+    ) -> list[tuple]:
+        def cluster_of(word: int) -> int | None:
+            if len(profiles) < 2:
+                return next(iter(profiles), None)
+            if word in chosen or any(p.support.get(word, 0) >= 1 for p in profiles.values()):
+                return max(profiles, key=lambda c: profiles[c].support.get(word, 0))
+            vector = self.vectors.vectors[self.vectors.rows(np.array([word]))[0]]
+            return max(profiles, key=lambda c: float(profiles[c].centre @ vector))
+
+        chosen = self._votes(target.key)[:voted]
+        rows: Sequence[int] = []
+        if target.word is not None and self._has_vector(target):
+            rows = self._near(target.word, near)[0][:near].tolist()
+        found = [(w, "distributional", cluster_of(w)) for w in self.vectors.words[rows].tolist()]
+        found += [(word, "substitution", cluster_of(word)) for word in chosen]
+        for cluster, profile in profiles.items():
+            taken = {word for word, _, _ in found}
+            lacking = profile.places - len({word for word, _, own in found if own == cluster})
+            spare = [word for word in profile.support if word not in taken]
+            found += [(word, "substitution", cluster) for word in spare[: max(0, lacking)]]
+        return found
+
+    def _further(
+        self, word: str, cluster: int | None, near: int, voted: int, profiles: dict[int, Profile]
+    ) -> list[tuple]:
+        rows, cosines = self._near(self.texts.ids[word], near)
+        if cluster is None:
+            chosen = self._votes(word)
+        else:
+            profile = profiles[cluster]
+            fit = cosines + self.vectors.vectors[rows] @ profile.centre
+            rows = rows[np.argsort(-fit, kind="stable")]
+            substitutes = self.entries.substitutes(word, self.period)
+            chosen = []
+            if substitutes is not None:
+                # Only those uses of the neighbour vote that could be said with the sense's words.
+                shared = (substitutes[:, :, None] == profile.words).any(2).sum(1)
+                chosen = _voted(substitutes[shared >= max(1, min(2, shared.max() - 1))])
+        found = [(w, "distributional", cluster) for w in self.vectors.words[rows[:near]].tolist()]
+        return found + [(w, "substitution", cluster) for w in chosen[:voted]]
+
+
+def _voted(substitutes: np.ndarray) -> list[int]:
+    words, votes, _ = tally(substitutes)
+    return list(words[votes > 0].tolist())

@@ -1,0 +1,1 @@
+"""The pictures of a word's neighbours over time."""

@@ -1,0 +1,1 @@
+"""A word's graph as a picture."""

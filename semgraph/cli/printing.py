@@ -1,0 +1,55 @@
+"""A word's history, as the command line prints it."""
+
+from semgraph.terminal import say, table
+from semgraph.words.history import History
+
+
+def print_history(history: History) -> None:
+    """Print a word's senses, shares, neighbours and best sentences."""
+    forms = ", ".join(f"{form} ({uses:,})" for form, uses in history.forms.items())
+    say(f"{history.word}: {history.method} method, {history.align} alignment", "bold")
+    say(f"Forms: {forms}")
+    if change := history.change:
+        if change.period:
+            say(f"Change: {change.score:.2f} (p = {change.p:.2g}), most in {change.period}")
+        say(change.summary)
+    for edit in history.edits:
+        if not edit.undone:
+            say(f"{'Corrected' if edit.applies else 'Not applied'}: {edit.said}. {edit.remark}")
+    rows = []
+    for sense in history.senses:
+        first = sense.earliest
+        known = "" if sense.earliest_of_all else " (sampled)"
+        earliest = first and f"{first.date or first.source}{known}"
+        rows.append((sense.id, sense.label, ", ".join(sense.context[:5]), earliest))
+    table(["Sense", "Label", "Typical context", "Earliest use"], rows)
+
+    shares = []
+    for period in history.periods:
+        cells = [
+            f"{s.share:.0%}" + ("" if s.low is None else f" ({100 * s.low:.0f}-{s.high:.0%})")
+            for s in period.shares
+        ]
+        gap = ["too few uses"] + [""] * (len(history.senses) - 1)
+        shares.append(
+            [
+                period.period,
+                period.uses,
+                period.sampled,
+                f"{period.per_million:,.0f}",
+                *(cells or gap),
+            ]
+        )
+    senses = [sense.id for sense in history.senses] or [""]
+    table(["Period", "Uses", "Sampled", "Per million", *senses], shares)
+    near = [
+        (p.period, ", ".join(word for word, layer in p.graph.nodes(data="layer") if layer == 1))
+        for p in history.periods
+        if p.graph is not None
+    ]
+    table(["Period", "Nearest neighbours"], near)
+    for sense in history.senses:
+        own = (s for p in history.periods for s in p.shares if s.sense == sense.id and s.examples)
+        if best := max(own, key=lambda share: share.share, default=None):
+            use = best.examples[0]
+            say(f"{sense.id}: {use.text} ({use.citation})")

@@ -1,0 +1,1 @@
+"""Scanned text and old spellings."""

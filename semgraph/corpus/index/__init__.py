@@ -1,0 +1,1 @@
+"""Sentences, words, phrases, repeats and samples."""

@@ -1,0 +1,277 @@
+"""The offline job: its stages, in order."""
+
+import time
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from importlib.metadata import version
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from semgraph.analysis.choosing import frequent_words, suggest_targets
+from semgraph.analysis.reading import Models
+from semgraph.analysis.selection import Selection, counts_of, select, uses_of, whole_word
+from semgraph.corpus.cleaning.report import summary
+from semgraph.corpus.documents import Documents
+from semgraph.errors import CorpusError, Message, SemgraphError, WordError
+from semgraph.models.encoder import folder_setup
+from semgraph.models.hardware import cores, has_fast_int8
+from semgraph.pipeline.context import Context
+from semgraph.pipeline.durations import roughly
+from semgraph.pipeline.forecast import Machine, forecast
+from semgraph.pipeline.runners.threads import Runner
+from semgraph.pipeline.stages import training
+from semgraph.pipeline.stages.corpus import corpus_fingerprint, index_corpus, index_inputs
+from semgraph.pipeline.stages.entries import count_uses, neighbours_stage, senses_stage
+from semgraph.pipeline.stages.graphs import export_targets
+from semgraph.progress import Progress, Step
+from semgraph.settings import FEWEST_USES, MODELS, Settings
+from semgraph.store.contents import ENTRY_STAGES, Contents
+from semgraph.store.manifest import Manifest
+from semgraph.store.recipes import LIBRARIES, RECIPES
+from semgraph.store.texts import Texts
+from semgraph.store.writing import Writer, writing
+
+NOT_BUILT_ON = ("sequential", "graphs")
+TARGET_STEPS = Step.TARGET_USES, Step.TARGET_SENSES
+INDEX_STEPS = Step.INDEX_USES, Step.INDEX_SENSES
+Report = dict[str, dict[str, float]]
+
+
+def run_job(
+    documents: Documents,
+    out: Path,
+    settings: Settings,
+    progress: Progress,
+    scheduler: str | None = None,
+) -> Report:
+    """Build a study, or bring one up to date, and return each stage's seconds and uses.
+
+    With the address of a Dask `scheduler`, its workers do the stages' pieces.
+    """
+    with _client(scheduler, progress) as client:
+        models = Models(settings)
+        with writing(out.absolute()) as writer:
+            job = Job(writer, documents, settings, models, progress)
+            job.run(client)
+    return {name: job.report[name] for name in RECIPES if name in job.report}
+
+
+def _client(scheduler: str | None, progress: Progress) -> AbstractContextManager[Any]:
+    if not scheduler:
+        return nullcontext()
+    if find_spec("distributed") is None:
+        raise SemgraphError(
+            "--scheduler needs Dask, which is not installed. Install semgraph with its extra, "
+            "as semgraph[cluster], or run: pip install distributed"
+        )
+    from semgraph.pipeline.runners.dask import connected
+
+    return connected(scheduler, progress)
+
+
+def _warning(texts: Texts, settings: Settings) -> str:
+    words = texts.periods["words"].to_list()
+    steps = forecast(
+        words, sum(words) / texts.bounds[-1], settings, Machine(cores(), has_fast_int8())
+    )
+    return (
+        f"This build will take {roughly(sum(step.seconds for step in steps))} without a GPU. "
+        "Ctrl-C stops it, and the same command resumes it."
+    )
+
+
+class Job:
+    runner: Runner  # once there is a corpus to work on
+
+    def __init__(
+        self,
+        writer: Writer,
+        documents: Documents,
+        settings: Settings,
+        models: Models,
+        progress: Progress,
+    ) -> None:
+        self.writer, self.documents, self.settings = writer, documents, settings
+        self.models, self.progress = models, progress
+        self.corpus = corpus_fingerprint(documents)
+        self.targets: list[Selection] = []
+        self.report: Report = {}
+
+    def run(self, client: Any) -> None:
+        settings, progress = self.settings, self.progress
+        if self.writer.has_finished_study():
+            progress.say(
+                "The earlier study stays as it is until this build has finished.", lasting=False
+            )
+        corpus = self._stage(
+            "corpus",
+            index_inputs(self.corpus, settings),
+            lambda folder: index_corpus(folder, self.documents, settings, progress),
+        )
+        context = Context(Contents(self.writer.folder, self._manifest()), self.models)
+        if context.texts.cleaning is not None:
+            progress.say(summary(context.texts.cleaning))
+        self.targets = self._given_targets(context.texts)
+        if client is None:
+            self.runner = Runner(context, progress)
+            if settings.preset == "paper":
+                progress.say(_warning(context.texts, settings), lasting=False)
+        else:
+            from semgraph.pipeline.runners.dask import DaskRunner
+
+            self.runner = DaskRunner(context, progress, client, self.writer.scratch("cluster"))
+            self.runner.get_ready()
+        try:
+            self._after_corpus(corpus)
+        finally:
+            self.runner.stop()
+        self.writer.publish(self._manifest(complete=True))
+        self.writer.tidy(RECIPES)
+
+    def _after_corpus(self, corpus: str) -> None:
+        settings, context = self.settings, self.runner.context
+        sample_sizes, seed, revisions = settings.sample_sizes, settings.seed, self.models.revisions
+        vectors = self._shared("vectors", [corpus, settings.vectors, seed], training.vectors_stage)
+        self.targets = self.targets or self._suggested_targets()
+        finish_sequential = self._begin_sequential(corpus)
+
+        setups = [folder_setup(getattr(settings, role)) for role in MODELS]
+        masked = [revisions["model"], settings.tuning, *setups[0]]
+        tuned = self._shared("tuned", [corpus, masked, seed], training.tuned_stage)
+        spaces = self._shared(
+            "spaces",
+            [
+                corpus,
+                revisions,
+                sample_sizes.calibration,
+                sample_sizes.masked,
+                seed,
+                *setups[0],
+                *setups[1],
+            ],
+            training.spaces_stage,
+        )
+        read_with = [tuned, spaces, settings.vectors.min_count, sample_sizes.neighbour]
+        drawn_with = [vectors, settings.layers, sample_sizes.neighbour, sample_sizes.leaf]
+        words = self.targets
+        targets = self._senses("targets", TARGET_STEPS, words, sample_sizes.target, read_with)
+        last = near = self._shared(
+            "near", [targets, drawn_with], neighbours_stage, words, Step.TARGET_NEIGHBOURS
+        )
+        finish_sequential()
+
+        keys, texts = {word.key for word in words}, context.texts
+        frequent = (whole_word(texts, word) for word in frequent_words(texts, settings.vocabulary))
+        if indexed := [word for word in frequent if word.key not in keys]:
+            self._offer_targets()
+            index = self._senses("index", INDEX_STEPS, indexed, sample_sizes.indexed, read_with)
+            last = self._shared(
+                "around", [near, index], neighbours_stage, [*words, *indexed], Step.INDEX_NEIGHBOURS
+            )
+        context.catch_up(self._manifest())
+        self._stage(
+            "graphs", last, lambda folder: export_targets(folder, context.contents, self.progress)
+        )
+
+    def _stage(self, name: str, inputs: Any, write: Callable[[Path], None]) -> str:
+        """Build a stage unless it is there, and return its folder's name."""
+        began = time.perf_counter()
+        if self.writer.lost(folder := self._place(name, inputs)):
+            self.progress.say(f"The study is damaged in {folder.name}, which is built again.")
+        self.writer.stage(name, [RECIPES[name], inputs], write, name not in NOT_BUILT_ON)
+        self.report[name] = {"seconds": round(time.perf_counter() - began, 2)}
+        if name in ENTRY_STAGES:
+            self.report[name]["uses"] = count_uses(folder)
+        return folder.name
+
+    def _place(self, name: str, inputs: Any) -> Path:
+        return self.writer.place(name, [RECIPES[name], inputs])
+
+    def _shared(self, name: str, inputs: Any, stage: Callable[..., None], *arguments: Any) -> str:
+        """Build a stage whose pieces the runner does."""
+
+        def write(folder: Path) -> None:
+            self.runner.context.catch_up(self._manifest())
+            stage(
+                folder, self.writer.scratch(self._place(name, inputs).name), self.runner, *arguments
+            )
+
+        return self._stage(name, inputs, write)
+
+    def _senses(
+        self,
+        name: str,
+        steps: tuple[Step, Step],
+        words: Sequence[Selection],
+        sample_size: int | None,
+        inputs: Any,
+    ) -> str:
+        inputs = [inputs, sorted(word.key for word in words), sample_size]
+        return self._shared(name, inputs, senses_stage, words, sample_size, steps)
+
+    def _begin_sequential(self, corpus: str) -> Callable[[], object]:
+        """Start the one stage that can use only one core, and return what waits for it."""
+        settings = self.settings
+        phrases = {word.key: word for word in self.targets if word.found is not None}
+        inputs = [corpus, settings.sequential, settings.lemmas, list(phrases), settings.seed]
+        place = self._place("sequential", inputs)
+        piece = training.sequential_piece(self.writer.scratch(place.name), [*phrases.values()])
+        started = {} if self.writer.has(place) else self.runner.beside(piece)
+
+        def write(folder: Path) -> None:
+            self.runner.finish(Step.SEQUENTIAL, started)
+            training.gather(folder, [piece.folder])
+
+        return lambda: self._stage("sequential", inputs, write)
+
+    def _offer_targets(self) -> None:
+        """Let the target words be browsed, unless readers would lose a finished study."""
+        if not self.writer.has_finished_study():
+            self.writer.publish(self._manifest())
+            self.progress.start(Step.READY)
+
+    def _suggested_targets(self) -> list[Selection]:
+        context = self.runner.context
+        context.catch_up(self._manifest())
+        words = [whole_word(context.texts, word) for word in suggest_targets(context.contents)]
+        if not words:
+            raise CorpusError(
+                f"The corpus is too small: no word has {FEWEST_USES} uses in any period."
+            )
+        names = ", ".join(word.name for word in words)
+        self.progress.say(f"Target words, suggested by frequency and drift: {names}.")
+        return words
+
+    def _given_targets(self, texts: Texts) -> list[Selection]:
+        """Return the words asked for, less those that the corpus lacks, unless it lacks all."""
+        found, faults = {}, []
+        for typed in self.settings.words:
+            try:
+                word = select(texts, typed)
+                if uses_of(texts, [word])["repeat"].all():
+                    raise WordError(f"{typed!r} occurs only in repeated text.")
+                found[word.key] = word
+                if counts_of(texts, word).max() < FEWEST_USES:
+                    self.progress.say(f"{typed!r} has too few uses for a graph in any period.")
+            except WordError as error:
+                faults.append(str(error))
+        if faults and not found:
+            raise WordError(Message(" ".join(faults), "Give other words with {words}."))
+        for fault in faults:
+            self.progress.say(f"{fault} It is left out.")
+        return list(found.values())
+
+    def _manifest(self, complete: bool = False) -> Manifest:
+        stages = self.writer.stages
+        return Manifest(
+            settings=self.models.portable_settings(self.writer.folder),
+            periods=tuple(self.documents.periods),
+            corpus=self.corpus,
+            revisions=self.models.revisions,
+            libraries={name: version(name) for name in LIBRARIES},
+            stages={name: stages[name] for name in RECIPES if name in stages},
+            targets=tuple(word.key for word in self.targets),
+            notes=tuple(self.documents.notes),
+            complete=complete,
+        )

@@ -1,0 +1,127 @@
+"""The list of studies: each with its state, its build's progress and what can be done with it."""
+
+from collections.abc import Callable, Sequence
+
+import streamlit as st
+
+from semgraph.errors import SemgraphError
+from semgraph.pipeline.durations import roughly
+from semgraph.store.manifest import read_manifest
+from semgraph.ui import address, hosting
+from semgraph.ui.current_study import forget
+from semgraph.ui.page import open_study
+from semgraph.ui.text import heading, note, notice
+from semgraph.workspace import builds
+from semgraph.workspace.builds import Status
+from semgraph.workspace.studies import Listed
+
+POLL = 1.0  # seconds
+STOPPED = {
+    "cancelled": "The build was cancelled. Resuming keeps the work that was done.",
+    "interrupted": "The build stopped before its end, perhaps because the computer was shut down "
+    "or ran out of memory. Resuming keeps the work that was done.",
+}
+
+
+def show_cards(offered: Sequence[Listed]) -> None:
+    """Draw a card for each study, with those that need attention first."""
+    states = [(listed, builds.status_of(listed)) for listed in offered]
+    for listed, status in sorted(states, key=lambda pair: not pair[0].upload.exists()):
+        with st.container(border=True, gap="xsmall", key=f"card-{listed.id}"):
+            _card(listed, status)
+
+
+def _card(listed: Listed, status: Status) -> None:
+    running, opens = status.state == "running", listed.opens
+    stopped = status.state in ("failed", *STOPPED)
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        with st.container(gap=None):
+            heading(listed.name, 3)
+            note(_description(listed, status))
+        actions = st.container(horizontal=True, width="content", gap="xsmall")
+    if running:
+        _progress(listed, opens)
+    elif stopped:
+        notice(status.error or STOPPED[status.state], "problem" if status.error else "info")
+    if status.notes and not running:
+        with st.expander("Notes from the build", type="compact"):
+            for remark in status.notes:
+                note(remark)
+    if status.state in ("failed", "interrupted") and hosting.private():
+        st.download_button(
+            "The build's log", (listed.upload / builds.LOG).read_bytes, builds.LOG, "text/plain",
+            f"log-{listed.id}", on_click="ignore", type="tertiary", icon=":material/download:",
+        )  # fmt: skip
+
+    def button(label: str, primary: bool = False, then: Callable[[], None] | None = None) -> bool:
+        key = f"{label}-{listed.id}"
+        return actions.button(label, key, on_click=then, type="primary" if primary else "secondary")
+
+    if opens:
+        button("Open", not stopped, lambda: open_study(listed.id))
+    if running and button("Cancel"):
+        builds.cancel(listed)
+    if stopped and button("Resume", status.state != "failed"):
+        with st.spinner("Starting…"):
+            _attempt(builds.resume, listed)
+    if not running and listed.upload.exists():
+        label = {"new": "Continue", "done": "Rebuild"}.get(status.state, "Change settings")
+        button(label, status.state in ("new", "failed"), lambda: address.remember(upload=listed.id))
+    if not running and listed.kind == "own" and button("Delete"):
+        _confirm_deletion(listed)
+
+
+def _description(listed: Listed, status: Status) -> str:
+    if not listed.opens:
+        return "Being built" if status.state == "running" else "Uploaded, and not built yet"
+    try:
+        manifest = read_manifest(listed.path)
+    except SemgraphError as error:
+        return hosting.told(error)
+    periods = manifest.periods
+    return (
+        f"{len(periods)} periods, {periods[0]} to {periods[-1]} · {manifest.settings.preset} preset"
+        + (" · only the target words so far" * (not manifest.complete))
+    )
+
+
+@st.fragment(run_every=POLL)
+def _progress(listed: Listed, opened: bool) -> None:
+    status = builds.status_of(listed)
+    if status.state != "running" or listed.opens != opened:
+        st.rerun()
+    st.progress(min(1.0, max(0.0, status.fraction)))
+    left = "" if status.left is None else f" Time left: {roughly(status.left)}."
+    note(f"{status.doing or 'Starting'}…{left}")
+    note("The build goes on if you close this tab or stop the dashboard.")
+
+
+def _attempt(action: Callable[[Listed], None], listed: Listed) -> None:
+    try:
+        action(listed)
+    except SemgraphError as error:
+        notice(hosting.told(error), "problem")
+    else:
+        st.rerun()
+
+
+@st.dialog("Delete this study?")
+def _confirm_deletion(listed: Listed) -> None:
+    heading(listed.name, 3)
+    note(
+        "The study, its uploaded corpus, and your corrections and notes will be deleted. "
+        "This cannot be undone."
+    )
+    with st.container(horizontal=True):
+        if st.button("Keep it", type="primary"):
+            st.rerun()
+        confirmed = st.button("Delete for good")
+    if confirmed:
+        _attempt(_delete, listed)
+
+
+def _delete(listed: Listed) -> None:
+    forget(listed)
+    builds.delete(listed)
+    if address.recall("study") == listed.id:
+        st.query_params.clear()

@@ -1,0 +1,180 @@
+"""Upload a corpus, check how it will be read, and start its build."""
+
+import time
+from collections.abc import Callable
+from typing import Any
+
+import streamlit as st
+
+from semgraph.errors import SemgraphError, settings_named
+from semgraph.ui import address, hosting
+from semgraph.ui.studies.upload_report import show_forecast, show_rows, show_sizes
+from semgraph.ui.text import heading, note, notice
+from semgraph.workspace import builds, checking, studies, uploads
+from semgraph.workspace.choices import LABELS, Choices, for_page, languages
+from semgraph.workspace.preview import Preview
+from semgraph.workspace.studies import Listed
+
+PRESETS = {"quick": "Quick, for a first look", "default": "Default, to publish"}
+ORDERS = {"dmy": "Day first: 31/12/1990", "mdy": "Month first: 12/31/1990"}
+PERIODS_HELP = (
+    "A length, such as `5y` or `6m`, or a list of ranges, such as `1997-2001,2002-2006`. "
+    "Leave it empty to have up to eight chosen for you."
+)
+WORDS_HELP = (
+    "These words are read most closely, and can be opened first. Any other word can be looked "
+    "up later. Leave it empty to have twelve suggested."
+)
+
+
+def show_uploader() -> None:
+    note(
+        "A table with a date and a text in each row (CSV, Excel, JSON or Parquet), or text, TEI "
+        "or CoNLL-U files with a year in their names. Zip a folder to keep its subfolders."
+    )
+    files = st.file_uploader(
+        "Files or a zip", accept_multiple_files=True, label_visibility="collapsed",
+        max_upload_size=uploads.LARGEST_UPLOAD // uploads.MB,
+        key=f"files-{st.session_state.setdefault('uploads', 0)}",
+    )  # fmt: skip
+    where = "this computer" if hosting.private() else "the server"
+    note(f"{uploads.limits()} Your texts stay on {where}.")
+    if st.button("Preview", type="primary", disabled=not files):
+        try:
+            with st.spinner("Unpacking…"):
+                listed = uploads.receive([(file.name, file) for file in files])
+        except SemgraphError as error:
+            notice(hosting.told(error), "problem")
+        else:
+            st.session_state["uploads"] += 1  # only a new key empties the box
+            address.remember(upload=listed.id)
+            st.rerun()
+
+
+def show_form(listed: Listed) -> None:
+    plan = builds.plan_of(listed.upload)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        heading("Build it again" if listed.opens else "Check how your corpus is read", 1)
+        st.button("Back to the studies", on_click=lambda: address.remember(upload=None))
+    if builds.status_of(listed).state == "running":
+        notice(f"{listed.name} is being built. Cancel that to change its settings.")
+        return
+    rows = st.empty()
+    try:
+        preview = Preview(**checking.first_rows(listed.upload, _waiting(rows)))
+    except SemgraphError as error:
+        with rows.container():
+            notice(for_page(error), "problem")
+            if not plan and st.button("Discard this upload", type="primary"):
+                builds.delete(listed)
+                address.remember(upload=None)
+                st.rerun()
+        return
+
+    settings, report = st.columns([2, 3], gap="large")
+    with settings:
+        last = plan.choices if plan else Choices(language=preview.language)
+        name, choices = _choose(listed, preview, last)
+    with rows.container():
+        show_rows(preview, choices)
+    with report:
+        _report(listed, name, preview, choices)
+
+
+def _report(listed: Listed, name: str, preview: Preview, choices: Choices) -> None:
+    spot = st.empty()
+    try:
+        settings = choices.settings()
+        found = checking.sizes(listed.upload, choices, _waiting(spot))
+    except SemgraphError as error:
+        _ask_order_if_needed(listed, "date_order" in settings_named(error))
+        with spot.container():
+            notice(for_page(error), "problem")
+        return
+    _ask_order_if_needed(listed, found["unsure_of_order"])
+    with spot.container(gap="small"):
+        building = st.container(horizontal=True, vertical_alignment="center", key="building")
+        show_sizes(found)
+    with building:
+        if found["faults"]:
+            notice(" ".join(found["faults"]), "problem")
+            return
+        with st.container(gap=None):
+            steps = show_forecast(found, preview, settings, listed.opens)
+        if st.button("Build", type="primary", width=120):
+            with st.spinner("Starting…"):
+                builds.start(studies.rename(listed, name), choices, steps)
+            address.remember(upload=None)
+            st.rerun()
+
+
+def _choose(listed: Listed, preview: Preview, last: Choices) -> tuple[str, Choices]:
+    """Draw the controls, and return the study's name and the choices."""
+    chosen: dict[str, Any] = {}
+
+    def ask(field: str, widget: Callable[..., Any], *arguments: Any, **options: Any) -> None:
+        value = widget(LABELS[field], *arguments, key=f"{field}-{listed.id}", **options)
+        chosen[field] = value.strip() or None if isinstance(value, str) else value
+
+    def select(field: str, options: dict[str, str], guess: str | None = None, **more: Any) -> None:
+        value = getattr(last, field) or guess
+        index = list(options).index(value) if value in options else None
+        ask(field, st.selectbox, list(options), index, options.__getitem__, **more)
+        if guess and chosen[field] == guess:
+            chosen[field] = None  # the reader guesses for each table, and they may differ
+
+    def type_in(field: str, placeholder: str, help: str) -> None:
+        value = getattr(last, field) or ""
+        ask(field, st.text_input, value, placeholder=placeholder, help=help, autocomplete="off")
+
+    def number(field: str, least: int, most: int, placeholder: str) -> None:
+        ask(field, st.number_input, least, most, getattr(last, field), placeholder=placeholder)
+
+    columns = {column: column for column in preview.columns} if preview.source else {}
+    with st.container(gap="xsmall"):
+        if columns:
+            with st.container(horizontal=True):
+                select("date_column", columns, preview.date_column, placeholder="Choose one")
+                if not preview.describes:
+                    select("text_column", columns, preview.text_column, placeholder="Choose one")
+        if last.date_order or st.session_state.get(f"unsure-{listed.id}"):
+            select("date_order", ORDERS, placeholder="Which comes first?")
+        with st.container(horizontal=True):
+            select("language", languages())
+            type_in("periods", "Automatic, or 10y", PERIODS_HELP)
+        with st.container(horizontal=True):
+            type_in("words", "Optional: post, cloud", WORDS_HELP)
+            select("preset", PRESETS, help="Quick has a smaller model and reads fewer uses.")
+        name = st.text_input(
+            "Name", listed.name, studies.LONGEST_NAME + 10, f"name-{listed.id}", autocomplete="off"
+        )
+        with st.expander("More settings", type="compact"):
+            if columns:
+                select("period_column", columns, placeholder="None: periods come from the dates")
+                select(
+                    "group_column", columns, placeholder="None",
+                    help="A column, such as the author, whose texts are not independent.",
+                )  # fmt: skip
+            number("sample", 1, 10**9, "All")
+            number("vocabulary", 0, 100_000, "As the preset says")
+            number("seed", 0, 2**31 - 1, "0")
+            ask("ocr", st.checkbox, last.ocr, help="Mend broken and misread words.")
+    return name, Choices(**{field: value for field, value in chosen.items() if value is not None})
+
+
+def _ask_order_if_needed(listed: Listed, unsure: bool) -> None:
+    key = f"unsure-{listed.id}"
+    if unsure and key not in st.session_state:
+        st.session_state[key] = True
+        st.rerun()
+
+
+def _waiting(spot: Any) -> Callable[[], None]:
+    """Each call draws, which is also when Streamlit can end a run that the user has overtaken."""
+    began = time.monotonic()
+
+    def draw() -> None:
+        with spot:
+            notice(f"Reading the corpus… {time.monotonic() - began:.0f} s")
+
+    return draw

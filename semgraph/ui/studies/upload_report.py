@@ -1,0 +1,120 @@
+"""What an upload holds: its first rows, the size of each period, and the time to build it."""
+
+from html import escape
+from typing import Any
+
+import streamlit as st
+
+from semgraph.charts.table import Column, table_markup
+from semgraph.charts.timeline import counted
+from semgraph.pipeline.durations import roughly
+from semgraph.pipeline.forecast import Machine, Timed, forecast, until_ready
+from semgraph.settings import MODELS, Settings
+from semgraph.ui.text import heading, note
+from semgraph.workspace import checking
+from semgraph.workspace.choices import Choices
+from semgraph.workspace.preview import Preview
+
+OTHER_COLUMNS = 3
+TOP_WORDS = 5
+THIN = 20_000  # words in a period
+REASONS = 3
+
+
+def show_rows(preview: Preview, choices: Choices) -> None:
+    """Show real rows, with the date and the text first."""
+    date = choices.date_column or preview.date_column
+    text = choices.text_column or preview.text_column
+    roles = [(role, name) for role, name in (("Date", date), ("Text", text)) if name]
+    others = [name for name in preview.columns if name not in (date, text)]
+    shown = [*roles, *(("", name) for name in others[: OTHER_COLUMNS + 3 * (2 - len(roles))])]
+    columns = [
+        Column(f"{role}: {name}" if role and preview.source else name) for role, name in shown
+    ]
+    rows = (
+        [
+            f'<div class="sg-cell sg-{role.lower() or "other"}">'
+            f"{escape(row[preview.columns.index(name)] or '–')}</div>"
+            for role, name in shown
+        ]
+        for row in preview.rows
+    )
+    files = counted(preview.files, "file")
+    if preview.source is None:
+        caption = f"From your {files}."
+    else:
+        caption = f"The first rows of {preview.source}" + f", one of {files}" * (preview.files > 1)
+        caption += ". It describes the text files." if preview.describes else "."
+    st.html(
+        f'<div class="sg-preview"><p class="sg-note">{escape(caption)}</p>'
+        f"{table_markup(columns, rows)}</div>"
+    )
+
+
+def show_sizes(found: dict[str, Any]) -> None:
+    """Show the periods, what was skipped, and the reader's notes."""
+    periods = found["periods"]
+    most = max(1, *(period["words"] for period in periods))
+    columns = (
+        Column("Period"), Column("Documents", True), Column("Words", True), Column(""),
+        Column("Commonest words"),
+    )  # fmt: skip
+    rows = (
+        (
+            escape(period["period"]),
+            f"{period['documents']:,}",
+            f"{period['words']:,}",
+            f'<div class="sg-size"><i style="width:{period["words"] / most:.1%}"></i></div>',
+            f"<small>{escape(', '.join(period['top_words'][:TOP_WORDS]))}</small>",
+        )
+        for period in periods
+    )
+    st.html(f'<div class="sg-sizes">{table_markup(columns, rows)}</div>')
+    if reasons := found["reasons"]:
+        total = sum(count for _, count in reasons)
+        common = "; ".join(f"{why} ({count:,})" for why, count in reasons[:REASONS])
+        common = common if len(reasons) > 1 else reasons[0][0]
+        listed = table_markup(
+            (Column("Where"), Column("Why")),
+            ((escape(row["where"]), escape(row["why"])) for row in found["skipped"]),
+        )
+        cut = f'<p class="sg-note">These are the first {len(found["skipped"]):,}.</p>'
+        st.html(
+            f'<details class="sg-skipped"><summary><b>{total:,} skipped:</b> {escape(common)}'
+            f"{'; and others' * (len(reasons) > REASONS)}</summary>"
+            f"<div>{listed}{cut * (total > len(found['skipped']))}</div></details>"
+        )
+    notes = list(found["notes"])
+    if min(period["words"] for period in periods) < THIN:
+        notes.append(f"In a period of under {THIN:,} words, only the commonest can be studied.")
+    with st.container(gap="xxsmall"):
+        for remark in notes:
+            note(remark)
+
+
+def show_forecast(
+    found: dict[str, Any], preview: Preview, settings: Settings, again: bool
+) -> list[Timed]:
+    """Say how long the build will take, and return its steps."""
+    with st.spinner("Working out the time…"):
+        machine = Machine(**checking.machine())
+    words = [period["words"] for period in found["periods"]]
+    steps = forecast(words, preview.sentence_length, settings, machine)
+    whole, first = roughly(sum(step.seconds for step in steps)), roughly(until_ready(steps))
+    heading(f"Building will take {whole}" + ", or less" * again, 3)
+    if again:
+        note("Only what the changes affect is done again, and your corrections are kept.")
+    elif first != whole:
+        note(f"The target words can be opened after {first}.")
+    if machine.gpu:
+        note("That is without the graphics processor, which should make it quicker.")
+    if missing := _not_downloaded(settings):
+        note(f"It first downloads {counted(missing, 'language model')}, each of 0.3 to 1.1 GB.")
+    return steps
+
+
+def _not_downloaded(settings: Settings) -> int:
+    from huggingface_hub import try_to_load_from_cache
+
+    names = {getattr(settings, role) for role in MODELS}
+    return sum(not isinstance(try_to_load_from_cache(n, "model.safetensors"), str) for n in names)

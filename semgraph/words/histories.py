@@ -1,0 +1,70 @@
+"""A study's words: those that it has stored, and those computed when asked for."""
+
+from functools import lru_cache
+
+from semgraph.analysis.selection import Selection, select
+from semgraph.errors import SemgraphError
+from semgraph.settings import Layers, check_layers
+from semgraph.store.contents import Contents
+from semgraph.store.corrections import Corrections, Edits
+from semgraph.store.entries import Entries
+from semgraph.words.assembly import ALIGNS, Word
+from semgraph.words.history import History
+from semgraph.words.tasks import Task, Tasks
+
+WORDS_KEPT = 64
+
+
+class Histories:
+    """Wherever there is a `sample_size`, None asks for the usual one."""
+
+    def __init__(self, contents: Contents, corrections: Corrections) -> None:
+        self.contents, self.corrections, self.tasks = contents, corrections, Tasks(contents)
+        self.select = lru_cache(WORDS_KEPT)(lambda word: select(contents.texts, word))
+        self.word = lru_cache(WORDS_KEPT)(self._open)
+        self._history = lru_cache(WORDS_KEPT)(Word.history)
+
+    def history(
+        self, word: str, method: str | None, align: str | None, layers: Layers | None,
+        overlap: int, persistence: int, sample_size: int | None,
+    ) -> History:  # fmt: skip
+        method = method or self.contents.settings.method
+        align = align or ALIGNS.get(method, ("",))[0]
+        layers = tuple((a, b) for a, b in layers or self.contents.settings.layers)
+        check_layers(layers)
+        key = self.select(word).key
+        edits = self.corrections.read().get(key, ()) * (align == "pooled")
+        opened = self.word(key, sample_size, edits)
+        return self._history(opened, method, align, layers, overlap, persistence)
+
+    def corrected(self) -> list[Word]:
+        """Return the stored words that the user has corrected."""
+        found, stored = self.corrections.read().items(), self.contents.entries.has_senses
+        return [self.word(key, None, edits) for key, edits in found if stored(key)]
+
+    def ready(self, word: str, sample_size: int | None) -> bool:
+        chosen = self.select(word)
+        return self._is_stored(chosen, sample_size) or bool(
+            self.tasks.kept(chosen, self._on_demand(sample_size))
+        )
+
+    def start(self, word: str, sample_size: int | None) -> Task:
+        return self.tasks.start(self.select(word), self._on_demand(sample_size))
+
+    def _on_demand(self, sample_size: int | None) -> int | None:
+        if sample_size is not None and sample_size < 1:
+            raise SemgraphError("The number of uses must be 1 or more.")
+        usual = self.contents.settings.sample_sizes.on_demand
+        return usual and max(usual, sample_size or 0)
+
+    def _is_stored(self, chosen: Selection, sample_size: int | None) -> bool:
+        stored = self.contents.manifest.sample_size(chosen.key)
+        enough = stored is None or (sample_size or 0) <= stored
+        return enough and self.contents.entries.has_senses(chosen.key)
+
+    def _open(self, key: str, sample_size: int | None, edits: Edits) -> Word:
+        chosen, entries = self.select(key), self.contents.entries
+        if not self._is_stored(chosen, sample_size):
+            part = self.tasks.kept(chosen, self._on_demand(sample_size))
+            entries = Entries([part or self.start(key, sample_size).wait(), *entries.parts])
+        return Word(self.contents, entries, chosen, sample_size, edits)

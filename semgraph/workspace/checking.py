@@ -1,0 +1,109 @@
+"""Look at an upload before it is built.
+
+Each look runs in its own process: a large corpus then cannot take the server's memory, a look
+that is no longer wanted can be stopped, and the server need not import torch.
+"""
+
+import json
+import re
+import subprocess
+import sys
+from collections import Counter
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from semgraph.errors import CorpusError, Message, SemgraphError, as_message, settings_named
+from semgraph.store.writing import fingerprint, replacing
+from semgraph.workspace.choices import Choices, for_page
+from semgraph.workspace.processes import spawn
+from semgraph.workspace.uploads import corpus_of
+
+SKIPPED_KEPT = 1000
+Waiting = Callable[[], object]
+
+
+def first_rows(folder: Path, waiting: Waiting = lambda: None) -> dict[str, Any]:
+    """Return the fields of an upload's `Preview`. An error from `waiting` stops the work."""
+    return _kept("preview", folder, Choices(), waiting)
+
+
+def sizes(folder: Path, choices: Choices, waiting: Waiting = lambda: None) -> dict[str, Any]:
+    """Return an upload's `overview`, with the first of the `skipped` and their `reasons`."""
+    return _kept("overview", folder, choices.for_reading(), waiting)
+
+
+@cache
+def machine() -> dict[str, Any]:
+    """Return this machine's `cores`, and whether it has fast `int8` and a `gpu`."""
+    return _ask(lambda: None, "machine")
+
+
+def _kept(question: str, folder: Path, choices: Choices, waiting: Waiting) -> dict[str, Any]:
+    path = folder / f"{question}-{fingerprint(choices, version('semgraph'))}.json"
+    try:
+        answer: dict[str, Any] = json.loads(path.read_bytes())
+    except (OSError, ValueError):
+        answer = _ask(waiting, question, folder, choices.model_dump_json())
+        with suppress(OSError), replacing(path) as partial:
+            partial.write_text(json.dumps(answer), encoding="utf-8")
+    if "error" in answer:
+        raise CorpusError(Message(*answer["error"]))
+    return answer
+
+
+def _ask(waiting: Waiting, *arguments: object) -> dict[str, Any]:
+    with spawn("checking", *arguments, stdout=subprocess.PIPE) as process:
+        try:
+            while True:
+                with suppress(subprocess.TimeoutExpired):
+                    printed, _ = process.communicate(timeout=0.2)
+                    break
+                waiting()
+        finally:
+            process.kill()
+    if process.returncode:
+        raise CorpusError(
+            "Reading the corpus stopped unexpectedly, perhaps for lack of memory. Close other "
+            "programs and reload this page, or upload a part of the corpus."
+        )
+    return dict(json.loads(printed))
+
+
+def _answer(question: str, folder: str = "", choices: str = "{}") -> dict[str, Any]:
+    if question == "machine":
+        from semgraph.models.hardware import cores, device, has_fast_int8
+
+        return {"cores": cores(), "int8": has_fast_int8(), "gpu": device().type != "cpu"}
+    if question == "preview":
+        from semgraph.workspace.preview import preview
+
+        return preview(corpus_of(Path(folder))).model_dump()
+    from semgraph.corpus.overview import ONE_PERIOD, overview
+
+    found = overview(corpus_of(Path(folder)), Choices.model_validate_json(choices).settings())
+    reasons = Counter(re.sub(r"^duplicate of .*", "duplicate", r["why"]) for r in found["skipped"])
+    named = {setting: note for note in found["notes"] for setting in settings_named(note)}
+    # The build would refuse these, and only after the user had gone away.
+    faults = [note for note in found["notes"] if note in (ONE_PERIOD, named.get("language"))]
+    return {
+        "documents": found["documents"],
+        "periods": found["periods"],
+        "unsure_of_order": "date_order" in named,
+        "notes": [for_page(note) for note in found["notes"] if note not in faults],
+        "faults": [*map(for_page, faults)],
+        "skipped": found["skipped"][:SKIPPED_KEPT],
+        "reasons": reasons.most_common(),
+    }
+
+
+if __name__ == "__main__":
+    try:
+        print(json.dumps(_answer(*sys.argv[1:])))
+    except SemgraphError as error:
+        # The user never saw the zip that holds the upload.
+        fact = as_message(error).fact.replace(corpus_of(Path()).name, "The upload")
+        print(json.dumps({"error": [fact, *as_message(error).advice]}))

@@ -1,0 +1,54 @@
+"""What can be chosen for a build in the page. None of it names a file, a folder or a model."""
+
+from typing import Literal
+
+import stop_words
+
+from semgraph.errors import worded
+from semgraph.settings import Frozen, Settings, choose
+
+LABELS = {
+    "date_column": "Date column", "text_column": "Text column", "language": "Language",
+    "periods": "Periods", "words": "Target words", "preset": "Preset",
+    "date_order": "Day and month", "period_column": "Period column", "group_column": "Group column",
+    "sample": "Most documents a period", "vocabulary": "Words to rank", "seed": "Seed",
+    "ocr": "Clean scanned text",
+}  # fmt: skip
+
+
+class Choices(Frozen):
+    """Options of `semgraph build`. None leaves one to the corpus or the preset."""
+
+    date_column: str | None = None
+    text_column: str | None = None
+    language: str = "en"
+    periods: str | None = None
+    words: str | None = None
+    preset: Literal["quick", "default"] = "default"
+    date_order: Literal["dmy", "mdy"] | None = None
+    period_column: str | None = None
+    group_column: str | None = None
+    sample: int | None = None
+    vocabulary: int | None = None
+    seed: int | None = None
+    ocr: bool = False
+
+    def settings(self) -> Settings:
+        return choose(**self.model_dump())
+
+    def for_reading(self) -> "Choices":
+        """Return these choices without those that have no say in how the corpus is read."""
+        return Choices(**self.model_dump(exclude={"words", "preset", "vocabulary"}))
+
+
+def languages() -> dict[str, str]:
+    """Return the name of each language that has both lemmas and stop words."""
+    from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
+
+    names = sorted(stop_words.LANGUAGE_MAPPING.items(), key=lambda pair: pair[1])
+    return {code: name.title() for code, name in names if code in SUPPORTED_LANGUAGES}
+
+
+def for_page(said: str | Exception) -> str:
+    """Return a message that names the page's controls."""
+    return worded(said, {setting: f"“{label}”" for setting, label in LABELS.items()})

@@ -1,0 +1,188 @@
+"""Keep uploaded files, within limits.
+
+Everything is unpacked and goes into one plain zip. A name is then only text inside that file: it
+cannot lead elsewhere, and it keeps the date and the citation that some file system would refuse.
+"""
+
+import errno
+import gzip
+import io
+import shutil
+import zipfile
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path, PurePosixPath
+from tempfile import SpooledTemporaryFile
+from typing import IO
+
+from semgraph.corpus.readers.files import DAMAGE
+from semgraph.errors import CorpusError
+from semgraph.workspace import studies
+from semgraph.workspace.studies import Listed
+
+MB = 2**20
+LARGEST_UPLOAD = 500 * MB  # all files together, as they are sent
+LARGEST_UNPACKED = 1000 * MB  # an archive inside another counts both packed and unpacked
+MOST_FILES = 100_000  # archives among them
+DEEPEST = 3  # archives within one another
+LONGEST_PATH = 1000  # characters
+GZIP, ZIP = b"\x1f\x8b", b"PK"
+UTF8_FLAG = 0x800
+
+
+def corpus_of(folder: Path) -> Path:
+    """Return the corpus in an upload's folder."""
+    return folder / "corpus.zip"
+
+
+def limits() -> str:
+    return (
+        f"Up to {LARGEST_UPLOAD // MB:,} MB in all, {LARGEST_UNPACKED // MB:,} MB once unpacked, "
+        f"and {MOST_FILES:,} files."
+    )
+
+
+def receive(files: Sequence[tuple[str, IO[bytes]]]) -> Listed:
+    """Keep named files as a new upload. Raises `CorpusError`, and then keeps nothing."""
+    sent = sum(stream.seek(0, io.SEEK_END) for _, stream in files)
+    if sent > LARGEST_UPLOAD:
+        raise CorpusError(
+            f"These files come to {sent / MB:,.0f} MB, and the limit is {LARGEST_UPLOAD // MB:,} "
+            "MB. Put them in a zip, or build from the command line, which has no such limit."
+        )
+    name = PurePosixPath(_tidy(files[0][0])).name.partition(".")[0] if len(files) == 1 else ""
+    listed = None
+    try:
+        listed = studies.reserve(name or "corpus")
+        with zipfile.ZipFile(corpus_of(listed.upload), "w") as archive:
+            packer = _Packer(archive, listed.upload)
+            for file, stream in files:
+                stream.seek(0)
+                packer.add(_tidy(file), stream, 0, alone=len(files) == 1)
+            if not archive.namelist():
+                raise CorpusError("The upload holds no files.")
+        return studies.rename(listed, name)
+    except (CorpusError, OSError) as error:
+        if listed:
+            shutil.rmtree(listed.upload, ignore_errors=True)
+        if isinstance(error, CorpusError):
+            raise
+        raise CorpusError(f"The upload could not be saved: {error.strerror}.") from error
+
+
+class _Packer:
+    def __init__(self, archive: zipfile.ZipFile, scratch: Path) -> None:
+        self.archive, self.scratch = archive, scratch
+        self.size = self.files = 0
+        self.copies: dict[str, int] = {}
+
+    def add(self, name: str, stream: IO[bytes], depth: int, alone: bool = False) -> None:
+        """Add a file, or what it holds. `depth` archives are around it."""
+        if len(name) > LONGEST_PATH:
+            raise CorpusError(f"The name {name[:40]}… is over {LONGEST_PATH:,} characters long.")
+        self.files += 1
+        _check(name, self.size, self.files)
+        magic, is_named_zip = stream.read(2), name.lower().endswith(".zip")
+        stream.seek(0)
+        # macOS puts a "._a.zip" that is no zip beside each "a.zip". The reader leaves it out.
+        is_zip = is_named_zip and (magic == ZIP or not depth)
+        if (is_zip or magic == GZIP) and depth >= DEEPEST:
+            raise CorpusError(
+                f"{name} is an archive inside {DEEPEST} others, which is too deep. Unpack it first."
+            )
+        try:
+            if magic == GZIP:
+                inner = name[:-3] if name.lower().endswith(".gz") else name
+                self._unpack(inner, gzip.GzipFile(fileobj=stream, mode="rb"), depth, alone)
+            elif is_zip:
+                self._unzip(name, stream, depth, "" if alone else f"{name}/")
+            else:
+                if magic == ZIP and zipfile.is_zipfile(stream):
+                    self._measure(name, stream)
+                self._store(name, stream, counted=depth > 0)
+        except (*DAMAGE, ValueError) as error:
+            if isinstance(error, OSError) and error.errno and error.errno != errno.EINVAL:
+                raise  # a fault of the disk, not of the file
+            raise CorpusError(
+                f"{name} cannot be opened: it is damaged, incomplete or has a password."
+            ) from None
+
+    def _unzip(self, name: str, stream: IO[bytes], depth: int, prefix: str) -> None:
+        with zipfile.ZipFile(stream) as archive:
+            for member in self._members(name, archive):
+                with archive.open(member) as packed:
+                    self._unpack(prefix + _tidy(_name_of(member)), packed, depth)
+
+    def _measure(self, name: str, stream: IO[bytes]) -> None:
+        """Count what a spreadsheet, which is a zip too, unpacks to."""
+        with zipfile.ZipFile(stream) as archive:
+            for member in self._members(name, archive):
+                with archive.open(member) as packed:
+                    while block := packed.read(MB):
+                        self._count(name, size=len(block))
+
+    def _members(self, name: str, archive: zipfile.ZipFile) -> list[zipfile.ZipInfo]:
+        members = [m for m in archive.infolist() if not m.filename.endswith(("/", "\\"))]
+        # zipfile unpacks a block of the other methods whole, however large it turns out.
+        if {m.compress_type for m in members} - {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED}:
+            raise CorpusError(
+                f"{name} is packed by an unusual method. Zip it again with the usual one, Deflate."
+            )
+        # What the archive declares only allows a quicker refusal.
+        _check(name, self.size + sum(m.file_size for m in members), self.files + len(members))
+        return members
+
+    def _unpack(
+        self, name: str, packed: IO[bytes] | gzip.GzipFile, depth: int, alone: bool = False
+    ) -> None:
+        with SpooledTemporaryFile(32 * MB, dir=str(self.scratch)) as unpacked:
+            while block := packed.read(MB):
+                self._count(name, size=len(block))
+                unpacked.write(block)
+            unpacked.seek(0)
+            self.add(name, unpacked, depth + 1, alone)
+
+    def _store(self, name: str, stream: IO[bytes], counted: bool) -> None:
+        self._count(name, size=0 if counted else stream.seek(0, io.SEEK_END))
+        free, path = name, PurePosixPath(name)
+        while free in self.copies:
+            self.copies[name] += 1
+            free = str(path.with_name(f"{path.stem} ({self.copies[name]}){path.suffix}"))
+        self.copies[free] = 1
+        stream.seek(0)
+        with self.archive.open(zipfile.ZipInfo(free), "w") as kept:
+            shutil.copyfileobj(stream, kept, MB)
+
+    def _count(self, name: str, size: int) -> None:
+        self.size += size
+        _check(name, self.size, self.files)
+
+
+def _check(name: str, size: int, files: int) -> None:
+    if size > LARGEST_UNPACKED:
+        raise CorpusError(
+            f"With {name}, the upload unpacks to more than {LARGEST_UNPACKED // MB:,} MB, which is "
+            "the limit. Upload a part of the corpus, or build from the command line."
+        )
+    if files > MOST_FILES:
+        raise CorpusError(
+            f"With {name}, the upload has more than {MOST_FILES:,} files, which is the limit. "
+            "Put the texts in one table, or build from the command line."
+        )
+
+
+def _name_of(member: zipfile.ZipInfo) -> str:
+    if not member.flag_bits & UTF8_FLAG:
+        with suppress(UnicodeError):  # macOS writes UTF-8 without saying so
+            return member.filename.encode("cp437").decode()
+    return member.filename
+
+
+def _tidy(name: str) -> str:
+    r"""Return a name as a plain relative path.
+
+    >>> _tidy("../../etc/a.txt"), _tidy("C:\\letters\\1850.txt"), _tidy("..")
+    ('etc/a.txt', 'C:/letters/1850.txt', 'file')
+    """
+    parts = name.replace("\0", "").replace("\\", "/").split("/")
+    return "/".join(part for part in parts if part not in ("", ".", "..")) or "file"

@@ -1,0 +1,50 @@
+"""Studies and labels as each released format stored them. Never write these archives again."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+import semgraph
+from semgraph.store.manifest import FORMAT
+
+
+@pytest.fixture(params=range(1, FORMAT + 1))
+def stored(request, tmp_path):
+    shutil.unpack_archive(Path(__file__).parents[1] / "formats" / f"{request.param}.zip", tmp_path)
+    assert json.loads((tmp_path / "study.json").read_bytes())["format"] == request.param
+    return tmp_path
+
+
+def findings(period):
+    links = [(edge["source"], edge["target"], edge["kind"]) for edge in period["edges"]]
+    shares = [
+        (s["sense"], round(s["share"], 6), round(s.get("low", 0), 6)) for s in period["shares"]
+    ]
+    return period["uses"], period["sampled"], period["nodes"], links, shares
+
+
+def test_it_shows_what_it_showed_when_it_was_built(stored):
+    (stored / "labels.json").unlink()
+    study = semgraph.open(stored)
+    [file] = stored.glob("graphs-*/word-power.json")
+    for then in json.loads(file.read_bytes()):
+        now = study.history("power", then["method"], then["align"]).to_json()
+        assert now.get("change") == then.get("change")
+        for new, old in zip(now["periods"], then["periods"], strict=True):
+            assert old["nodes"] and findings(new) == findings(old)
+    assert set(study.changes()["word"]) == set(study.indexed())
+    assert len(study.losses()) == 2 and len(study.concordance("power")) > 20
+    assert all(study.similar("power", vectors=v).cells() for v in ("sequential", "independent"))
+
+
+def test_its_labels_apply_and_can_be_added_to(stored):
+    study = semgraph.open(stored)
+    history = study.history("power")
+    assert [edit.applies for edit in history.edits] == [True] * 6 + [False]
+    [named] = [sense for sense in history.senses if sense.label == "foreign power"]
+    assert named.note == "A state." and len(history.uses.filter(sense=named.id)) == 8
+    assert sum(period.hidden for period in history.periods) == 2
+    study.edit(history).rename(named.id, "state")
+    assert "state" in [sense.label for sense in study.history("power").senses]

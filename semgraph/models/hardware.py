@@ -1,43 +1,132 @@
-"""Where the models run, and how work is spread over the machine."""
+"""Where the models run, and how work is spread over the machine.
+
+All work on a GPU is done by one thread: torch's back end for Apple's crashes if two use it at once
+(pytorch #197805). Batches go through `on_device`, and any other function that touches a tensor on
+`device()` is marked `@on_device_thread`.
+"""
 
 import ctypes
+import itertools
 import os
 import platform
+import subprocess
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import AbstractContextManager
-from functools import cache
-from typing import Any, TypeVar
+from contextlib import AbstractContextManager, contextmanager
+from functools import cache, partial, wraps
+from typing import Any, NamedTuple, ParamSpec, TypeVar, get_args
 
 import scipy.linalg  # noqa: F401 (loads its BLAS, which the controller must find)
 import torch
 from threadpoolctl import ThreadpoolController
 
+from semgraph.errors import SemgraphError
+from semgraph.processes import spawn
+from semgraph.settings import Device
+
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+Arguments = ParamSpec("Arguments")
+DEVICE_VARIABLE = "SEMGRAPH_DEVICE"
+PROCESSOR = torch.device("cpu")
+GPUS = {"cuda": "the CUDA graphics processor", "mps": "Apple's graphics processor"}
+CHECK_PATIENCE = 120  # seconds; importing torch for the first time can take a minute
+MPS_SPARE = 2**30  # bytes that Apple's driver may hold beyond the tensors
+MPS_BATCHES = 50  # between two clearings at the most, since the driver does not count everything
 # Made once: searching the loaded libraries can deadlock with an import in another thread.
 _BLAS = ThreadpoolController().select(user_api="blas")
+_CHOOSING = threading.Lock()
+_asked: list[str | None] = [None]
+_thread = threading.local()
+_batches = itertools.count(1)
+
+
+class Choice(NamedTuple):
+    device: torch.device
+    remark: str  # names the device, and says why if a GPU was passed over
+
+
+@contextmanager
+def using(wanted: str | None) -> Iterator[None]:
+    """Run models on this device for a while. None leaves it to `SEMGRAPH_DEVICE`, or to `auto`."""
+    _asked.append(wanted)
+    try:
+        yield
+    finally:
+        _asked.pop()
+
+
+def chosen() -> Choice:
+    """Return where the models run. A GPU is used only once it has passed `gpu_check`."""
+    with _CHOOSING:
+        return _choose(_asked[-1] or os.environ.get(DEVICE_VARIABLE) or "auto")
+
+
+def device() -> torch.device:
+    return chosen().device
+
+
+def on_gpu() -> bool:
+    return device() != PROCESSOR
+
+
+def gpus_present() -> list[str]:
+    """Return the kinds of GPU that torch can see, without trying them."""
+    return [kind for kind in GPUS if getattr(torch, kind).is_available()]
 
 
 @cache
-def device() -> torch.device:
-    """Return CUDA or Apple's GPU when there is one, and otherwise the processor."""
-    if torch.cuda.is_available():
+def _choose(wanted: str) -> Choice:
+    if wanted not in get_args(Device):
+        raise SemgraphError(
+            f"The device cannot be {wanted!r}. Choose one of {', '.join(get_args(Device))}."
+        )
+    plain = "The language models run on the processor (cpu)"
+    present = gpus_present()
+    kind = next(iter(present), "cpu") if wanted == "auto" else wanted
+    if kind == "cpu":
+        return Choice(PROCESSOR, f"{plain}.")
+    if fault := _gpu_fault(kind) if kind in present else "was not found by torch":
+        return Choice(PROCESSOR, f"{plain}, because {GPUS[kind]} ({kind}) {fault}.")
+    set_precision(kind)
+    return Choice(torch.device(kind), f"The language models run on {GPUS[kind]} ({kind}).")
+
+
+def set_precision(kind: str) -> None:
+    """Let CUDA multiply with a shorter mantissa, which is several times as quick."""
+    if kind == "cuda":
         torch.set_float32_matmul_precision("high")
-        return torch.device("cuda")
-    return torch.device("mps" if torch.backends.mps.is_available() else "cpu")
+
+
+def _gpu_fault(kind: str) -> str:
+    """A faulty driver ends or hangs its process without an exception, so it gets one of its own."""
+    with spawn("models.gpu_check", kind, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as check:
+        try:
+            printed, _ = check.communicate(timeout=CHECK_PATIENCE)
+        except subprocess.TimeoutExpired:
+            return "did not finish a short check"
+        finally:
+            check.kill()
+    if check.returncode:
+        return "crashed in a short check"
+    return "" if printed.split()[-1:] == [b"True"] else "gave other numbers in a short check"
 
 
 def has_fast_int8() -> bool:
-    """Say whether 8-bit products are both exact and quick here, which takes VNNI."""
+    """Say whether 8-bit products are both exact and quick where the models run."""
+    return not on_gpu() and has_vnni()
+
+
+def has_vnni() -> bool:
     features = torch.cpu.get_capabilities()
-    return device().type == "cpu" and bool(features.get("avx512_vnni") or features.get("avx_vnni"))
+    return bool(features.get("avx512_vnni") or features.get("avx_vnni"))
 
 
 def workers() -> int:
     """Return how many batches of an encoder run at once: one a core, or one on a GPU."""
-    return cores() if device().type == "cpu" else 1
+    return 1 if on_gpu() else cores()
 
 
 def cores() -> int:
@@ -79,13 +168,64 @@ def side_by_side(
 
 def on_device(work: Callable[[Item], Result], batches: Iterable[Item]) -> Iterator[Result]:
     """Yield `work(batch)` in order. Callers share the device, so several can keep it busy."""
+    if _is_gpu_thread():  # it would wait for itself
+        yield from map(partial(_bounded, work), batches)
+        return
+    pool = _GPU_THREAD if on_gpu() else _core_threads()
     with one_thread():
-        yield from _in_order(_device_threads(), work, batches, workers())
+        yield from _in_order(pool, partial(_bounded, work), batches, workers())
+
+
+def on_device_thread(work: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+    """Make a function run on the GPU's one thread, while its caller waits. Without one it is as is.
+
+    `torch.no_grad` and its like hold only within a thread, so they go below this decorator.
+    """
+
+    @wraps(work)
+    def call(*arguments: Arguments.args, **options: Arguments.kwargs) -> Result:
+        if _is_gpu_thread() or not on_gpu():
+            return work(*arguments, **options)
+        return _GPU_THREAD.submit(_bounded, partial(work, *arguments, **options)).result()
+
+    return call
+
+
+def bound_memory() -> None:
+    """Call between batches. Apple's GPU keeps a program for each shape of batch (pytorch #181485).
+
+    Hardly two of ours are alike, so those would fill the memory until `empty_cache` drops them.
+    """
+    if device().type == "mps":
+        spare = torch.mps.driver_allocated_memory() - torch.mps.current_allocated_memory()
+        if next(_batches) % MPS_BATCHES == 0 or spare > MPS_SPARE:
+            torch.mps.synchronize()
+            torch.mps.empty_cache()
+
+
+def _bounded(work: Callable[..., Result], *arguments: Any) -> Result:
+    result = work(*arguments)
+    bound_memory()
+    return result
+
+
+def _is_gpu_thread() -> bool:
+    return getattr(_thread, "has_gpu", False)
+
+
+def _take_gpu() -> None:
+    _thread.has_gpu = True
+    torch.set_num_threads(1)
+    torch.autograd.set_multithreading_enabled(False)  # or gradients get a thread of their own
+
+
+# Made at once: two callers that came together would each make one. It starts when first used.
+_GPU_THREAD = ThreadPoolExecutor(1, "device", _take_gpu)
 
 
 @cache
-def _device_threads() -> ThreadPoolExecutor:
-    return threads(workers())
+def _core_threads() -> ThreadPoolExecutor:
+    return threads(cores())
 
 
 def _in_order(

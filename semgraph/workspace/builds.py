@@ -22,7 +22,7 @@ from semgraph.settings import Frozen
 from semgraph.store.writing import replacing
 from semgraph.workspace import studies
 from semgraph.workspace.choices import Choices
-from semgraph.workspace.processes import spawn
+from semgraph.processes import spawn
 from semgraph.workspace.studies import Listed
 
 PLAN, STATUS, LOG = "plan.json", "status.json", "build.log"
@@ -87,8 +87,9 @@ def start(listed: Listed, choices: Choices, steps: Sequence[Timed] = ()) -> None
             (folder / TEMPORARY).mkdir(exist_ok=True)
             with (folder / LOG).open("wb") as log:
                 process = spawn(
-                    "worker", folder, listed.path, stdout=log, stderr=log, start_new_session=True,
-                    creationflags=DETACHED, env=os.environ | {"TMPDIR": str(folder / TEMPORARY)},
+                    "workspace.worker", folder, listed.path, stdout=log, stderr=log,
+                    start_new_session=True, creationflags=DETACHED,
+                    env=os.environ | {"TMPDIR": str(folder / TEMPORARY)},
                 )  # fmt: skip
         except OSError as error:
             raise SemgraphError(f"The build could not be started: {error.strerror}.") from error

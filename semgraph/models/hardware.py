@@ -16,7 +16,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager
 from functools import cache, partial, wraps
-from typing import Any, NamedTuple, ParamSpec, TypeVar, get_args
+from typing import Any, NamedTuple, ParamSpec, TypeVar
 
 import scipy.linalg  # noqa: F401 (loads its BLAS, which the controller must find)
 import torch
@@ -24,7 +24,6 @@ from threadpoolctl import ThreadpoolController
 
 from semgraph.errors import SemgraphError
 from semgraph.processes import spawn
-from semgraph.settings import Device
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -79,10 +78,8 @@ def gpus_present() -> list[str]:
 
 @cache
 def _choose(wanted: str) -> Choice:
-    if wanted not in get_args(Device):
-        raise SemgraphError(
-            f"The device cannot be {wanted!r}. Choose one of {', '.join(get_args(Device))}."
-        )
+    if wanted not in (known := ("auto", "cpu", *GPUS)):
+        raise SemgraphError(f"The device cannot be {wanted!r}. Choose one of {', '.join(known)}.")
     plain = "The language models run on the processor (cpu)"
     present = gpus_present()
     kind = next(iter(present), "cpu") if wanted == "auto" else wanted
@@ -102,7 +99,9 @@ def set_precision(kind: str) -> None:
 
 def _gpu_fault(kind: str) -> str:
     """A faulty driver ends or hangs its process without an exception, so it gets one of its own."""
-    with spawn("models.gpu_check", kind, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as check:
+    with spawn(
+        "models.gpu_check", kind, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+    ) as check:
         try:
             printed, _ = check.communicate(timeout=CHECK_PATIENCE)
         except subprocess.TimeoutExpired:

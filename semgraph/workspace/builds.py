@@ -18,11 +18,11 @@ from pydantic import BaseModel
 
 from semgraph.errors import SemgraphError
 from semgraph.pipeline.forecast import Timed
+from semgraph.processes import spawn
 from semgraph.settings import Frozen
 from semgraph.store.writing import replacing
 from semgraph.workspace import studies
 from semgraph.workspace.choices import Choices
-from semgraph.processes import spawn
 from semgraph.workspace.studies import Listed
 
 PLAN, STATUS, LOG = "plan.json", "status.json", "build.log"

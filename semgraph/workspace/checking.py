@@ -17,9 +17,9 @@ from pathlib import Path
 from typing import Any
 
 from semgraph.errors import CorpusError, Message, SemgraphError, as_message, settings_named
+from semgraph.processes import spawn
 from semgraph.store.writing import fingerprint, replacing
 from semgraph.workspace.choices import Choices, for_page
-from semgraph.workspace.processes import spawn
 from semgraph.workspace.uploads import corpus_of
 
 SKIPPED_KEPT = 1000
@@ -56,7 +56,7 @@ def _kept(question: str, folder: Path, choices: Choices, waiting: Waiting) -> di
 
 
 def _ask(waiting: Waiting, *arguments: object) -> dict[str, Any]:
-    with spawn("checking", *arguments, stdout=subprocess.PIPE) as process:
+    with spawn("workspace.checking", *arguments, stdout=subprocess.PIPE) as process:
         try:
             while True:
                 with suppress(subprocess.TimeoutExpired):
@@ -75,9 +75,9 @@ def _ask(waiting: Waiting, *arguments: object) -> dict[str, Any]:
 
 def _answer(question: str, folder: str = "", choices: str = "{}") -> dict[str, Any]:
     if question == "machine":
-        from semgraph.models.hardware import cores, device, has_fast_int8
+        from semgraph.models.hardware import cores, gpus_present, has_vnni
 
-        return {"cores": cores(), "int8": has_fast_int8(), "gpu": device().type != "cpu"}
+        return {"cores": cores(), "int8": has_vnni(), "gpu": bool(gpus_present())}
     if question == "preview":
         from semgraph.workspace.preview import preview
 

@@ -10,16 +10,7 @@ from typing import Any
 from benchmarks.common import timed
 from precompute.demo import WORDS, write_corpus
 
-BEFORE_BROWSING = (
-    "reading",
-    "corpus",
-    "vectors",
-    "sequential",
-    "tuned",
-    "spaces",
-    "targets",
-    "near",
-)
+BEFORE_BROWSING = ("reading", "corpus", "vectors", "targets", "index")
 
 
 def build(preset: str) -> dict[str, Any]:
@@ -34,9 +25,7 @@ def build(preset: str) -> dict[str, Any]:
     peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
     return {
         "minutes": round(seconds / 60, 1),
-        "minutes_to_target_words": round(
-            sum(stages[s]["seconds"] for s in BEFORE_BROWSING) / 60, 1
-        ),
+        "minutes_to_ranking": round(sum(stages[s]["seconds"] for s in BEFORE_BROWSING) / 60, 1),
         "peak_gigabytes": round(peak / (1e9 if sys.platform == "darwin" else 1e6), 2),
         "stages": stages,
     }

@@ -25,7 +25,7 @@ def cross_validate(seen: pl.DataFrame, folder: Path) -> dict[str, Any]:
     clusters, rows, single = read_clusters(folder), [], []
     for (key,), uses in seen.group_by("key", maintain_order=True):
         gold = np.array([clusters[key].get(use, -1) for use in uses["identifier"]])
-        senses = (senses_of(uses, apart).sense for apart in THRESHOLDS)
+        senses = (senses_of(uses).sense for apart in THRESHOLDS)
         rows.append([adjusted_rand_score(gold[gold >= 0], found[gold >= 0]) for found in senses])
         single.append(len(set(gold[gold >= 0])) == 1)
     table = np.array(rows)

@@ -13,8 +13,8 @@ from semgraph.corpus.index.sampling import priority
 from semgraph.progress import Progress
 from semgraph.senses.findings import senses_of, views
 from semgraph.senses.intervals import share_interval
-from semgraph.senses.projection import unit
 from semgraph.senses.propose import joint_view, nearest_sense
+from semgraph.senses.vectors import unit
 
 QUOTA = 40
 DRAWS = 3

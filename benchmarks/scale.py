@@ -138,7 +138,8 @@ def sample(
     texts: Texts, words: list[Selection], period: int | None, sample_size: int | None
 ) -> pl.DataFrame:
     return sample_uses(
-        uses_of(texts, words, period, sample_size).with_columns(sample_size=sample_size), texts.seed
+        uses_of(texts, words, period, sample_size).with_columns(sample_size=sample_size),
+        texts.priority,
     )
 
 

@@ -10,12 +10,13 @@ import torch
 from benchmarks.common import pipeline_rate, study, timed
 from semgraph.analysis.choosing import frequent_words
 from semgraph.analysis.reading import Models, Reader, with_text
-from semgraph.analysis.sampling import SHARD, sample
+from semgraph.analysis.sampling import sample
 from semgraph.analysis.selection import whole_word
 from semgraph.models import encoder, masked
 from semgraph.models.hardware import device, has_fast_int8, side_by_side, workers
 from semgraph.models.linear import Dense, Int8
 from semgraph.models.passages import plan
+from semgraph.pipeline.stages.entries import SHARD
 from semgraph.progress import Progress
 from semgraph.senses.substitutes import tally
 from semgraph.study import Study
@@ -154,7 +155,7 @@ def _agreement(
         encoder.has_fast_int8 = has_fast_int8
     alone = [
         uses.with_columns(
-            substitutes=exact.models.masked.predict(with_text(texts, uses), 0, top)["substitutes"]
+            substitutes=exact.models.masked.substitutes(with_text(texts, uses), 0, top)
         )
         for uses in (first, second)
     ]

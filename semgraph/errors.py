@@ -61,6 +61,10 @@ class StudyError(SemgraphError):
     """A study cannot be opened or written."""
 
 
+class OutdatedStudyError(StudyError):
+    """The study's senses come from a model that is gone, so it can read no further words."""
+
+
 class WordError(SemgraphError):
     """A word is not in the study. `suggestions` holds near spellings that are."""
 

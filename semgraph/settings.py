@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any, Literal
 
 from pydantic import (
-    AliasChoices,
     BaseModel,
     ConfigDict,
     Field,
@@ -74,7 +73,6 @@ class SampleSizes(Frozen):
     indexed: PositiveInt | None = 40
     neighbour: PositiveInt | None = 40
     leaf: PositiveInt | None = 6
-    calibration: PositiveInt = 600  # words, with six uses each, that the sense space is learnt from
     masked: float = 0.2  # the most of a passage hidden at once; 0 masks each use alone
 
 
@@ -91,11 +89,9 @@ class Settings(Frozen):
     sequential: Vectors = Vectors(dimensions=200, window=5)
     lemmas: bool = False  # whether the sequential vectors join the forms of a word
     model: str = "FacebookAI/roberta-base"
-    sense_model: str = "google-bert/bert-base-uncased"
+    sense_model: str = "sentence-transformers/all-MiniLM-L6-v2"
     tuning: Tuning = Tuning()
-    sample_sizes: SampleSizes = Field(  # studies of formats 1 and 2 have the second name
-        default=SampleSizes(), validation_alias=AliasChoices("sample_sizes", "quotas")
-    )
+    sample_sizes: SampleSizes = SampleSizes()
     layers: Layers = ((3, 6), (1, 2))
     method: Method = "usage"
     words: tuple[str, ...] = ()
@@ -115,11 +111,8 @@ PRESETS: dict[Preset, dict[str, Any]] = {
     "default": {},
     "quick": {
         "model": "distilbert/distilroberta-base",
-        "sense_model": "distilbert/distilroberta-base",
         "tuning": Tuning(layers=1, tokens=16_000),
-        "sample_sizes": SampleSizes(
-            target=60, on_demand=60, indexed=20, neighbour=6, leaf=2, calibration=300
-        ),
+        "sample_sizes": SampleSizes(target=60, on_demand=60, indexed=20, neighbour=6, leaf=2),
         "vocabulary": 200,
     },
     "paper": {

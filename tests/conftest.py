@@ -18,9 +18,7 @@ SMALL = {
     "periods": "80y",
     "vocabulary": 4,
     "tuning": Tuning(layers=1, tokens=5000),
-    "sample_sizes": SampleSizes(
-        target=30, on_demand=12, indexed=10, neighbour=6, leaf=2, calibration=30
-    ),
+    "sample_sizes": SampleSizes(target=30, on_demand=12, indexed=10, neighbour=6, leaf=2),
 }
 
 

@@ -1,6 +1,7 @@
 """Analyse one word of a finished study, period by period."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import networkx as nx
 import polars as pl
@@ -8,8 +9,9 @@ import polars as pl
 from semgraph.analysis.neighbours import Neighbours
 from semgraph.analysis.reading import Reader
 from semgraph.analysis.recording import record
-from semgraph.analysis.sampling import sample, sort_words, surround
+from semgraph.analysis.sampling import in_sentences, sample, sort_words
 from semgraph.analysis.selection import Selection
+from semgraph.analysis.surrounding import surround
 from semgraph.errors import WordError
 from semgraph.progress import Progress, Step
 from semgraph.settings import FEWEST_USES
@@ -33,38 +35,37 @@ def analyse_word(
     progress: Progress,
     ready: Callable[[int, nx.Graph | None], None],
 ) -> Part:
-    """Return a word's entries, with whatever its neighbours need and the study lacks.
+    """Return what the study lacks of a word's senses and graphs, from so many uses a period.
 
-    `ready` gets each period's graph as soon as there is one, or None for a gap. Senses come
-    last, because they are found in all periods together.
+    `ready` gets each period's graph as soon as there is one, or None for a gap.
     """
     texts, periods, stored = contents.texts, range(len(contents.periods)), contents.entries.parts
-    progress.start(Step.USES, 2 * len(periods))
-    seen, around = [], list[Part]()
-    for period in periods:
-        uses, graph = sample(texts, [word], period, sample_size), None
+    samples = [sample(texts, [word], period, sample_size) for period in periods]
+    if not (total := sum(map(len, samples))):
+        raise WordError(f"{word.name!r} occurs only in repeated text.")
+    own = Part.join([])
+    if contents.entries.sizes([word.key], len(periods)).sum() != total:
+        progress.start(Step.USES, total)
+        seen = in_sentences(texts, reader.vectors(pl.concat(samples), progress.advance))
+        own = sort_words(texts, [word], seen, Progress())
+
+    progress.start(Step.GRAPHS, 2 * len(periods))
+    masked, around = list[Part](), list[Part]()
+    for period, uses in enumerate(samples):
+        graph = None
         if len(uses):
-            advance = _Scaled(progress, 0.5 / len(uses)).advance
-            seen.append(reader.everything(uses, period, advance))
-        else:
-            progress.advance(1)
+            advance = _Scaled(progress, 1 / len(uses)).advance
+            masked.append(record(reader.substitutes(uses, period, advance)))
         if len(uses) >= FEWEST_USES:
-            own = record(seen[-1], seen[-1])
-            entries = Entries([own, *stored])
-            around.append(
-                surround(reader, contents, entries, [word], period, _Scaled(progress, 0.8))
-            )
-            neighbours = Neighbours(contents, Entries([own, *stored, around[-1]]), period)
+            entries = Entries([own, masked[-1], *stored])
+            around.append(surround(reader, contents, entries, [word], period, progress))
+            neighbours = Neighbours(contents, Entries([*entries.parts, around[-1]]), period)
             graph = neighbours.graph(word, contents.settings.layers)
             neighbours.add_similarity(graph, word)
         else:
-            progress.advance(0.8)
+            progress.advance(1 if len(uses) else 2)
         ready(period, graph)
-    if not seen:
-        raise WordError(f"{word.name!r} occurs only in repeated text.")
-    own = sort_words(texts, [word], pl.concat(seen), Progress())
-    entries = Entries([own, *stored, *around])
-    around += [
-        surround(reader, contents, entries, [word], t, _Scaled(progress, 0.2)) for t in periods
-    ]
-    return Part.join([own, *around])
+    found = Part.join(masked)
+    if len(own.changes):
+        found = replace(own, uses=own.uses.with_columns(found.uses["substitutes"]))
+    return Part.join([found, *around])

@@ -9,41 +9,30 @@ import polars as pl
 from semgraph.analysis.descriptions import describe, sense_id
 from semgraph.analysis.outline import outline
 from semgraph.analysis.selection import Selection, counts_of
-from semgraph.senses.change import most_changed
-from semgraph.senses.findings import findings, grow_tree, senses_of
-from semgraph.senses.projection import unit
-from semgraph.settings import FEWEST_USES
-from semgraph.store.entries import CHANGES, MEAN_DIMENSIONS, MEANS, USES, Part
+from semgraph.senses.findings import findings, senses_of, vectors_of
+from semgraph.senses.score import most_changed
+from semgraph.settings import FEWEST_USES, SUBSTITUTES
+from semgraph.store.entries import CHANGES, MEANS, NONE, USES, Part, packed, with_all
 from semgraph.store.texts import Texts
 
 
 def record(
-    masked: pl.DataFrame, seen: pl.DataFrame, changes: Sequence[dict[str, Any]] = ()
+    sampled: pl.DataFrame, seen: pl.DataFrame | None = None, changes: Sequence[dict[str, Any]] = ()
 ) -> Part:
-    """Return entries from uses that have `substitutes`, and uses that have a `visible` vector.
-
-    Every key and period of the first is also in the second.
-    """
-    seen = seen.sort("key", "period", "sentence", "start")
-    groups = seen.group_by("key", "period", maintain_order=True).len()
-    vectors = np.zeros((len(groups), MEAN_DIMENSIONS), np.float32)
-    if len(groups):
-        each = seen["visible"].to_numpy()[:, :MEAN_DIMENSIONS].astype(np.float32)
-        starts = (groups["len"].cum_sum() - groups["len"]).to_numpy().astype(np.int64)
-        vectors[:, : each.shape[1]] = np.add.reduceat(each, starts)
-    # Only a vector's direction is used, so each fills the range of a byte.
-    vectors = unit(vectors)
-    vectors = (vectors * 127 / np.abs(vectors).max(1, keepdims=True).clip(1e-9)).round()
-    sampled = masked.group_by("key", "period").agg(sampled=pl.len())
-    means = groups.join(sampled, on=["key", "period"], how="left", maintain_order="left")
-    means = means.with_columns(pl.col("sampled").fill_null(0), vector=vectors.astype(np.int8))
-    uses = masked.sort("key", "period", "sentence", "start")
-    uses = uses.select(
-        pl.lit(None).alias(name) if name not in uses.columns else name for name in USES
-    )
-    return Part(
-        uses.cast(USES), means.select(MEANS.names()).cast(MEANS), pl.DataFrame(changes, CHANGES)
-    )
+    """Return entries that list the `sampled` uses, and have the means of those `seen`."""
+    order, groups = ("key", "period", "sentence", "start"), ("key", "period")
+    means = sampled.group_by(groups).agg(sampled=pl.len())
+    if seen is not None and len(seen):
+        seen = seen.sort(order)
+        sizes = seen.group_by(groups, maintain_order=True).len()
+        starts = (sizes["len"].cum_sum() - sizes["len"]).to_numpy().astype(np.int64)
+        sums = pl.Series("vector", packed(np.add.reduceat(vectors_of(seen), starts)))
+        means = sizes.with_columns(sums).join(means, groups, "full", coalesce=True)
+    means = means.sort(groups).with_columns(pl.col("sampled").fill_null(0))
+    if "substitutes" not in sampled:
+        sampled = sampled.with_columns(substitutes=pl.lit(NONE, USES["substitutes"]))
+    uses = with_all(sampled.sort(order), USES)
+    return Part(uses, with_all(means, MEANS), pl.DataFrame(changes, CHANGES))
 
 
 def with_senses(
@@ -51,23 +40,23 @@ def with_senses(
 ) -> tuple[pl.DataFrame, dict[str, Any]]:
     """Sort one word's uses into senses, and return them with the word's row of changes.
 
-    `seen` has both views, `substitutes`, and the columns of each use's sentence.
+    `seen` has each use's `vector`, and the columns of each use's sentence.
     """
     seen = seen.sort("sentence", "start")
     period = seen["period"].to_numpy()
     names = texts.periods["period"].to_list()
     found = findings(seen, len(names), texts.seed)
-    sorting, scores, p = found.sorting, found.scores, found.p
+    proposal, scores, p = found.proposal, found.scores, found.p
     local = np.full(len(seen), -1)
     for t in np.flatnonzero(np.bincount(period) >= FEWEST_USES):
         local[period == t] = senses_of(seen.filter(period=t)).sense
 
-    named = seen.with_columns(sense=pl.Series(map(sense_id, sorting.sense.tolist())))
-    described = describe(texts, chosen, named, seen["substitutes"].to_numpy())
-    labels = [described[sense_id(sense)].label for sense in range(sorting.sense.max() + 1)]
-    tree = grow_tree(sorting, seen)
+    named = seen.with_columns(sense=pl.Series(map(sense_id, proposal.sense.tolist())))
+    described = describe(texts, chosen, named, np.full((len(seen), SUBSTITUTES), -1))
+    labels = [described[sense_id(sense)].label for sense in range(proposal.sense.max() + 1)]
+    tree, vectors = proposal.tree, vectors_of(seen)
     uses = seen.with_columns(
-        sense=sorting.sense, local=local, typical=sorting.typical, fine=tree.fine
+        sense=proposal.sense, local=local, typical=proposal.typical, fine=tree.fine
     )
     most = most_changed(scores)
     row = {
@@ -79,5 +68,6 @@ def with_senses(
         "period": None if most is None else names[most],
         "pairs": scores[np.triu_indices(len(names), 1)].round(3).tolist(),
         "joins": tree.joins.tolist(),
+        "centres": packed((proposal.sense == np.arange(len(labels))[:, None]) @ vectors),
     }
     return uses, row | outline(uses, labels, p, names)

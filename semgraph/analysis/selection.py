@@ -149,7 +149,9 @@ def uses_of(
         held.append(part)
         size += len(part)
         if sample_size is not None and size > HELD:
-            kept = sample_uses(pl.concat(held).with_columns(sample_size=sample_size), texts.seed)
+            kept = sample_uses(
+                pl.concat(held).with_columns(sample_size=sample_size), texts.priority
+            )
             held, size = [kept.with_columns(repeat=False)], 0
     return pl.concat(held, rechunk=True)
 

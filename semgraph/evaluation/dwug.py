@@ -1,7 +1,6 @@
 """Put a DWUG folder through the code that builds a study, and score what users would see."""
 
 import json
-import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -13,8 +12,6 @@ from sklearn.metrics.cluster import contingency_matrix
 from threadpoolctl import threadpool_limits
 
 from semgraph.analysis.descriptions import sense_id
-from semgraph.corpus.index.building import index_documents
-from semgraph.corpus.index.stopwords import check_language
 from semgraph.errors import SemgraphError
 from semgraph.evaluation.folder import read_changes, read_clusters, read_uses
 from semgraph.graphs.alignment import RESIDUAL
@@ -22,33 +19,19 @@ from semgraph.progress import Progress, Step
 from semgraph.senses.findings import findings
 from semgraph.senses.summary import SIGNIFICANT
 from semgraph.settings import Settings
-from semgraph.store.texts import Texts, write_texts
 
 CHANGED = 0.35  # the score from which a word counts as changed, in the binary task
 SECOND_SENSE = 0.05  # a word has several senses if people gave a second one this share of its uses
 
 
 def observe(uses: pl.DataFrame, settings: Settings, progress: Progress) -> pl.DataFrame:
-    """Add each use's `visible` and `masked` vectors, with the contexts serving as the corpus."""
-    check_language(settings.language)
-    from semgraph.analysis.reading import Models, learn_spaces, read_spaces
+    """Add each use's `vector`."""
+    from semgraph.models.sense import load_sense_encoder
 
-    models = Models(settings)
-    documents = uses.sort("period", maintain_order=True).select(
-        "period", "text", source="identifier", date="grouping", group=pl.lit(None, pl.String)
-    )
-    periods = uses["grouping"].unique().sort().to_list()
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        write_texts(
-            folder, index_documents(documents, periods, settings.language, False), documents
-        )
-        learn_spaces(folder, Texts(folder, settings.language, settings.seed), models, progress)
-        spaces = read_spaces(folder)
-    progress.start(Step.USES, 2 * len(uses))
-    views = models.views(uses.with_columns(word=None), spaces, None, progress.advance)
+    encoder = load_sense_encoder(settings.sense_model, None)
+    progress.start(Step.USES, len(uses))
     return uses.with_row_index("unit").with_columns(
-        *(pl.Series(view, vectors) for view, vectors in views.items()),
+        pl.Series("vector", encoder.vectors(uses, progress.advance)),
         source="identifier", group=None, formula=False,
     )  # fmt: skip
 
@@ -59,7 +42,7 @@ def predict(seen: pl.DataFrame, seed: int) -> dict[str, dict[str, Any]]:
     with threadpool_limits(1):
         for (key,), uses in seen.group_by("key", maintain_order=True):
             found = findings(uses, count, seed)
-            senses = map(sense_id, found.sorting.sense.tolist())
+            senses = map(sense_id, found.proposal.sense.tolist())
             predictions[key] = {
                 "change": found.score,
                 "binary": found.score >= CHANGED and found.p < SIGNIFICANT,

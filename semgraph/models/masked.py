@@ -68,10 +68,6 @@ class MaskedModel:
         self.encoder = replace(encoder, layers=[*self._trunk, *own])
 
     @cached_property
-    def _untuned(self) -> list[Layer]:
-        return quicken(self.encoder.layers[self.split :], self._probed, self._probe)[0]
-
-    @cached_property
     def whole_words(self) -> pl.DataFrame:
         """The tokens that can be a whole word, in lower case: `token` and `form`."""
         tokenizer = self.encoder.tokenizer
@@ -100,41 +96,29 @@ class MaskedModel:
         scores = Dense(encoder.head.tokens.weight[tokens], encoder.head.tokens.bias[tokens])
         return Top(encoder, layers, scores, torch.tensor(owners), torch.tensor(words))
 
-    def predict(
+    def substitutes(
         self,
         uses: pl.DataFrame,
         masked: float,
-        top: Top | None,
-        reduce: Callable[[np.ndarray], np.ndarray] | None = None,
+        top: Top,
         advance: Callable[[int], None] = lambda uses: None,
-    ) -> dict[str, np.ndarray]:
-        """Hide each use of `text`, `start` and `end`, and return what the model makes of the gap.
+    ) -> np.ndarray:
+        """Hide each use of `text`, `start` and `end`, and return the words offered for the gap.
 
-        With a period's `top` there are `substitutes`: word ids, best first, never the use's own
-        `word`, and -1 where there are too few. The forms of a word pool their probabilities. With
-        `reduce` there is `masked`: the untuned model's state, the same for every period, reduced.
+        They are word ids, best first, never the use's own `word`, and -1 where there are too few.
+        The forms of a word pool their probabilities.
         """
         own = torch.tensor(uses["word"].cast(pl.Int64).fill_null(-1).to_list())
-        untuned = self._untuned if reduce else []
-        encoder = top.encoder if top else self.encoder
 
         @torch.inference_mode()
         def read(passages: list[Passage]) -> tuple[list[int], dict[str, np.ndarray]]:
             batch = Batch.of([passage.ids for passage in passages])
             rows, tokens, _ = places(passages)
             masks = torch.tensor(tokens, device=device())
-            below = self.trunk_states(batch, encoder)
-            found = {}
-            if top:
-                states = encoder.head.transform(run(top.layers, below, batch, masks))
-                found["substitutes"] = _best(top, states, own[rows])
-            if reduce:
-                if encoder.embedding is not self.encoder.embedding:
-                    below = self.trunk_states(batch, self.encoder)
-                found["masked"] = reduce(run(untuned, below, batch, masks).cpu().numpy())
-            return rows, found
+            states = run(top.layers, self.trunk_states(batch, top.encoder), batch, masks)
+            return rows, {"substitutes": _best(top, top.encoder.head.transform(states), own[rows])}
 
-        return read_all(read, plan(self.encoder, uses, masked), advance)
+        return read_all(read, plan(self.encoder, uses, masked), advance)["substitutes"]
 
 
 def _best(top: Top, states: Tensor, own: Tensor) -> np.ndarray:

@@ -22,6 +22,8 @@ class Context:
             known = self.contents.manifest
             if manifest != known and len(manifest.stages) >= len(known.stages):
                 self.contents = self.contents.grown(manifest)
+                if self._reader and not self._reader.tuned:
+                    self._reader = None
 
     @property
     def reader(self) -> Reader:

@@ -31,6 +31,7 @@ SKIP_GRAM, SEQUENTIAL = 2.6e-6, 3.6e-6  # for a content word in one pass
 TUNING, TUNING_LAYER = 5.6e-4, 5.3e-5  # for a token, and more for each layer under it
 TUNING_WHOLE_LAYER = 3.2e-4  # more again, where every weight learns: three passes in float32
 A_LAYER = 5.4e-5  # for a word, in 8 bits
+SENSE_LAYERS = 1.5  # the sense encoder costs as much as so many layers of the masked model
 SORTING = 1e-3  # for a use
 FLOAT32 = 2.3  # times as slow
 NEIGHBOURS_OF_ONE = (14, 28)  # words in the first and the second layer of a period's graph
@@ -54,7 +55,6 @@ def forecast(
     """Return the steps of a build of periods with so many words, and the seconds of each."""
     sample_sizes, cores = settings.sample_sizes, machine.cores
     depth = 6 if "distil" in settings.model else 12
-    visible = 4 if "distil" in settings.sense_model else 8
     slow = 1 if machine.int8 or machine.gpu else FLOAT32
     targets = len(settings.words) or SUGGESTED
     content = [round(CONTENT * count) for count in words]
@@ -64,7 +64,7 @@ def forecast(
         return max(*seconds, float(np.mean(seconds)) * ceil(len(seconds) / cores))
 
     def reading(
-        size: int, chance: np.ndarray, sample_size: int | None, masked: int, seen: int
+        size: int, chance: np.ndarray, sample_size: int | None, masked: int, seen: float
     ) -> float:
         """Seconds for a sample of each word that is wanted with this chance."""
         hidden, shown = _words_read(
@@ -76,11 +76,14 @@ def forecast(
         uses_step: Step, senses_step: Step, chance: np.ndarray, sample_size: int | None
     ) -> list[Timed]:
         uses = sum(float(chance @ np.minimum(RATES * size, sample_size or size)) for size in words)
-        seconds = sum(reading(size, chance, sample_size, depth, visible) for size in words)
+        seconds = sum(reading(size, chance, sample_size, 0, SENSE_LAYERS) for size in words)
         return [
             Timed(uses_step, seconds),
             Timed(senses_step, SORTING * uses / min(2, cores)),
         ]
+
+    def masking(step: Step, chance: np.ndarray, sample_size: int | None) -> Timed:
+        return Timed(step, sum(reading(size, chance, sample_size, depth, 0) for size in words))
 
     def surrounding(step: Step, count: int, known: np.ndarray) -> Timed:
         seconds = 0.0
@@ -92,7 +95,7 @@ def forecast(
                 for new in NEIGHBOURS_OF_ONE
             )
             seconds += reading(size, inner, sample_sizes.neighbour, depth, 0)
-            seconds += reading(size, np.maximum(inner, outer), sample_sizes.leaf, 0, visible)
+            seconds += reading(size, np.maximum(inner, outer), sample_sizes.leaf, 0, SENSE_LAYERS)
         return Timed(step, seconds)
 
     skip_gram = [SKIP_GRAM * n * word2vec.epochs(settings.vectors, n) for n in content]
@@ -102,7 +105,6 @@ def forecast(
     whole = 0 if settings.tuning.rank else TUNING_WHOLE_LAYER * depth
     a_token = (TUNING + TUNING_LAYER * depth + whole) * settings.tuning.epochs
     tuning = by_period([a_token * n for n in tuned])
-    calibrated = (RANKS <= 3000) * min(1, sample_sizes.calibration / 3000)
     chosen = (RANKS <= 500) * min(1, targets / 500)
     indexed = 1.0 * (settings.vocabulary >= RANKS)
     steps = [
@@ -111,11 +113,14 @@ def forecast(
         Timed(Step.INDEXING, A_WORD * sum(words)),
         Timed(Step.VECTORS, by_period(skip_gram)),
     ]
+    steps += analysing(Step.TARGET_USES, Step.TARGET_SENSES, chosen, sample_sizes.target)
+    if settings.vocabulary:
+        steps += analysing(Step.INDEX_USES, Step.INDEX_SENSES, indexed, sample_sizes.indexed)
+    steps.append(Timed(Step.READY, 0))
     middle = [
         Timed(Step.TUNING, 0.85 * tuning * slow**0.5),
         Timed(Step.CHECKING, 0.15 * tuning * slow**0.5),
-        Timed(Step.PROJECTING, reading(sum(words), calibrated, 6, depth, visible)),
-        *analysing(Step.TARGET_USES, Step.TARGET_SENSES, chosen, sample_sizes.target),
+        masking(Step.TARGET_SUBSTITUTES, chosen, sample_sizes.target),
         surrounding(Step.TARGET_NEIGHBOURS, targets, chosen),
     ]
     # The sequential vectors train on one core beside these steps, and the rest is waited for.
@@ -124,10 +129,7 @@ def forecast(
     steps += [Timed(task, seconds * (1 + shared / cores / others)) for task, seconds in middle]
     steps.append(Timed(Step.SEQUENTIAL, beside - shared))
     if settings.vocabulary:
-        steps += [
-            Timed(Step.READY, 0),
-            *analysing(Step.INDEX_USES, Step.INDEX_SENSES, indexed, sample_sizes.indexed),
-        ]
+        steps.append(masking(Step.INDEX_SUBSTITUTES, indexed, sample_sizes.indexed))
         steps.append(surrounding(Step.INDEX_NEIGHBOURS, settings.vocabulary, indexed))
     return [*steps, Timed(Step.EXPORTING, 0.025 * targets * len(words))]
 
@@ -135,7 +137,7 @@ def forecast(
 def _words_read(
     size: int, passage: float, chance: np.ndarray, sample_size: int | None, settings: Settings
 ) -> tuple[float, float]:
-    """Return the words that pass through the masked and the visible model for one period's sample.
+    """Return the words that pass through the masked model and the encoder for one period's sample.
 
     Every word takes its uses from the start of one order of sentences. Early on, a sentence holds
     many wanted uses. Further on only the rare words still want any, and each costs a sentence.
@@ -149,7 +151,7 @@ def _words_read(
 
 
 def until_ready(steps: Sequence[Timed]) -> float:
-    """Return the seconds until the target words can be opened."""
+    """Return the seconds until the senses and the ranking can be opened."""
     tasks = [step.step for step in steps]
     return sum(
         step.seconds for step in steps[: tasks.index(Step.READY) if Step.READY in tasks else None]

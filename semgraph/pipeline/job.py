@@ -33,8 +33,12 @@ from semgraph.store.texts import Texts
 from semgraph.store.writing import Writer, writing
 
 NOT_BUILT_ON = ("sequential", "graphs")
-TARGET_STEPS = Step.TARGET_USES, Step.TARGET_SENSES
-INDEX_STEPS = Step.INDEX_USES, Step.INDEX_SENSES
+STEPS = {
+    "targets": (Step.TARGET_USES, Step.TARGET_SENSES),
+    "index": (Step.INDEX_USES, Step.INDEX_SENSES),
+    "near": (Step.TARGET_SUBSTITUTES, Step.TARGET_NEIGHBOURS),
+    "around": (Step.INDEX_SUBSTITUTES, Step.INDEX_NEIGHBOURS),
+}
 Report = dict[str, dict[str, float]]
 
 
@@ -127,48 +131,35 @@ class Job:
         finally:
             self.runner.stop()
         self.writer.publish(self._manifest(complete=True))
-        self.writer.tidy(RECIPES)
+        self.writer.tidy([*RECIPES, "spaces"])  # formats 1 and 2 had that stage
 
     def _after_corpus(self, corpus: str) -> None:
+        """What users look at first is made first: senses and the ranking, and then graphs."""
         settings, context = self.settings, self.runner.context
-        sample_sizes, seed, revisions = settings.sample_sizes, settings.seed, self.models.revisions
+        sizes, seed, revisions = settings.sample_sizes, settings.seed, self.models.revisions
+        masked, sense = ([revisions[r], *folder_setup(getattr(settings, r))] for r in MODELS)
         vectors = self._shared("vectors", [corpus, settings.vectors, seed], training.vectors_stage)
-        self.targets = self.targets or self._suggested_targets()
-        finish_sequential = self._begin_sequential(corpus)
-
-        setups = [folder_setup(getattr(settings, role)) for role in MODELS]
-        masked = [revisions["model"], settings.tuning, *setups[0]]
-        tuned = self._shared("tuned", [corpus, masked, seed], training.tuned_stage)
-        spaces = self._shared(
-            "spaces",
-            [
-                corpus,
-                revisions,
-                sample_sizes.calibration,
-                sample_sizes.masked,
-                seed,
-                *setups[0],
-                *setups[1],
-            ],
-            training.spaces_stage,
-        )
-        read_with = [tuned, spaces, settings.vectors.min_count, sample_sizes.neighbour]
-        drawn_with = [vectors, settings.layers, sample_sizes.neighbour, sample_sizes.leaf]
-        words = self.targets
-        targets = self._senses("targets", TARGET_STEPS, words, sample_sizes.target, read_with)
-        last = near = self._shared(
-            "near", [targets, drawn_with], neighbours_stage, words, Step.TARGET_NEIGHBOURS
-        )
-        finish_sequential()
-
+        words = self.targets = self.targets or self._suggested_targets()
         keys, texts = {word.key for word in words}, context.texts
         frequent = (whole_word(texts, word) for word in frequent_words(texts, settings.vocabulary))
-        if indexed := [word for word in frequent if word.key not in keys]:
-            self._offer_targets()
-            index = self._senses("index", INDEX_STEPS, indexed, sample_sizes.indexed, read_with)
-            last = self._shared(
-                "around", [near, index], neighbours_stage, [*words, *indexed], Step.INDEX_NEIGHBOURS
-            )
+        indexed = [word for word in frequent if word.key not in keys]
+
+        read_with = [corpus, sense, seed]
+        senses = [self._entries("targets", senses_stage, read_with, words, sizes.target)]
+        if indexed:
+            senses += [self._entries("index", senses_stage, read_with, indexed, sizes.indexed)]
+        self._offer()
+        self.progress.start(Step.READY)
+
+        finish_sequential = self._begin_sequential(corpus)
+        tuned = self._shared("tuned", [corpus, masked, settings.tuning, seed], training.tuned_stage)
+        self._offer()
+        drawn_with = [tuned, vectors, settings.layers, sizes.neighbour, sizes.leaf, sizes.masked]
+        last = self._entries("near", neighbours_stage, [senses, drawn_with], words, sizes.target)
+        finish_sequential()
+        if indexed:
+            self._offer()
+            last = self._entries("around", neighbours_stage, last, indexed, sizes.indexed)
         context.catch_up(self._manifest())
         self._stage(
             "graphs", last, lambda folder: export_targets(folder, context.contents, self.progress)
@@ -199,16 +190,16 @@ class Job:
 
         return self._stage(name, inputs, write)
 
-    def _senses(
+    def _entries(
         self,
         name: str,
-        steps: tuple[Step, Step],
+        stage: Callable[..., None],
+        inputs: Any,
         words: Sequence[Selection],
         sample_size: int | None,
-        inputs: Any,
     ) -> str:
         inputs = [inputs, sorted(word.key for word in words), sample_size]
-        return self._shared(name, inputs, senses_stage, words, sample_size, steps)
+        return self._shared(name, inputs, stage, words, sample_size, STEPS[name])
 
     def _begin_sequential(self, corpus: str) -> Callable[[], object]:
         """Start the one stage that can use only one core, and return what waits for it."""
@@ -225,11 +216,10 @@ class Job:
 
         return lambda: self._stage("sequential", inputs, write)
 
-    def _offer_targets(self) -> None:
-        """Let the target words be browsed, unless readers would lose a finished study."""
+    def _offer(self) -> None:
+        """Let what is there be browsed, unless readers would lose a finished study."""
         if not self.writer.has_finished_study():
             self.writer.publish(self._manifest())
-            self.progress.start(Step.READY)
 
     def _suggested_targets(self) -> list[Selection]:
         context = self.runner.context

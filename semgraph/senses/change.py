@@ -1,57 +1,17 @@
-"""How much a word changed between periods, and whether chance could account for it."""
+"""Whether chance could account for a word's change between periods."""
 
 import numpy as np
 from scipy.special import gammaincc
 
-from semgraph.senses.propose import centre_distances, joint_view
 from semgraph.settings import FEWEST_USES
 
 PERMUTATIONS = 2000
 COUNTED = 20  # with fewer permutations than this as extreme as the data, the tail is fitted
 AXES = 16
 SMALLEST_P = 1e-12
-USUAL_SPREAD = 1 / 3  # the cosine distance between two uses of an ordinary word
 
 
-def change_scores(
-    visible: np.ndarray, masked: np.ndarray, senses: np.ndarray, periods: np.ndarray, count: int
-) -> np.ndarray:
-    """Return a score from 0 to 1 for each two of `count` periods, and NaN where one is a gap.
-
-    It averages the Jensen-Shannon distance between the senses' shares with the shift of the mean
-    vectors. Each has its bias in small samples taken off, so that rare words do not seem to change
-    more. A shift counts for less where the uses stay close, since that is only a change of topic.
-    """
-    member = np.eye(count)[periods].T
-    sizes = member.sum(1)
-    n = sizes.clip(2)
-    shares = member @ np.eye(senses.max() + 2)[senses] / n[:, None]
-    entropy = _entropy(shares)
-    pooled = (shares[:, None] + shares) / 2
-    divergence = _entropy(pooled) - (entropy[:, None] + entropy) / 2
-    bias = ((pooled > 0).sum(-1) - 1) * (1 / n[:, None] + 1 / n) / (8 * np.log(2))
-    sums = member @ np.stack([visible, masked])
-    means, distances = centre_distances(sums @ sums.transpose(0, 2, 1) - np.diag(sizes), n)
-    shift = np.sqrt(distances.clip(0, 1).mean(0)) * (1 - means[0]) / USUAL_SPREAD
-    scores = (np.sqrt((divergence - bias).clip(0, 1)) + shift.clip(0, 1)) / 2
-    np.fill_diagonal(scores, 0)
-    enough = sizes >= FEWEST_USES
-    return np.where(np.outer(enough, enough), scores, np.nan)
-
-
-def _entropy(shares: np.ndarray) -> np.ndarray:
-    return np.asarray(-(shares * np.log2(shares.clip(1e-12))).sum(-1))
-
-
-def most_changed(scores: np.ndarray) -> int | None:
-    """Return the period that differs most from the one before it, passing over gaps."""
-    shown = np.flatnonzero(~np.isnan(np.diag(scores)))
-    return int(shown[1:][scores[shown[:-1], shown[1:]].argmax()]) if len(shown) > 1 else None
-
-
-def change_p(
-    visible: np.ndarray, masked: np.ndarray, periods: np.ndarray, units: np.ndarray, seed: int
-) -> float:
+def change_p(vectors: np.ndarray, periods: np.ndarray, units: np.ndarray, seed: int) -> float:
     """Return the chance of periods this unlike if whole units had been dealt to them at random.
 
     The test reads the uses' vectors and not their senses, which were found with the dates known.
@@ -62,7 +22,7 @@ def change_p(
     period = np.unique(periods[shown][first], return_inverse=True)[1]
     if len(first) < 3 or period.max() == 0:
         return 1.0
-    points = joint_view(visible[shown], masked[shown])
+    points = vectors[shown] - vectors[shown].mean(0)
     # A unit counts as the root of its uses: more than one use, and less than so many strangers.
     weights = np.sqrt(np.bincount(unit))[:, None]
     sums: np.ndarray = np.zeros((len(first), points.shape[1]), np.float32)

@@ -12,7 +12,8 @@ import numpy as np
 from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.linalg import eigh
 
-from semgraph.senses.projection import unit
+from semgraph.senses.tree import Tree
+from semgraph.senses.vectors import unit
 
 # Each resolution is the uses in a fine cluster, and the neighbours that each use links to.
 RESOLUTIONS = ((9, 5), (13, 7), (20, 10))
@@ -231,3 +232,27 @@ def _typicality(views: np.ndarray, sense: np.ndarray) -> np.ndarray:
     own = cosines[rows, sense].copy()
     cosines[rows, sense] = 0
     return np.asarray((own - cosines.max(1) / 2).clip(0, 1) * 255).astype(np.uint8)
+
+
+@dataclass(frozen=True)
+class Proposal:
+    """For each use: its sense, from 0 for the largest, or -1; and its typicality, 0 to 255."""
+
+    sense: np.ndarray
+    typical: np.ndarray
+    tree: Tree
+
+
+def propose(vectors: np.ndarray, periods: np.ndarray, formula: np.ndarray) -> Proposal:
+    """Return the senses of a word's uses. `formula` marks those in sentences with boilerplate."""
+    sorting = sort_uses(vectors, vectors, periods, formula)
+    parts, fine = np.unique(
+        np.column_stack([sorting.sense, sorting.fine]), axis=0, return_inverse=True
+    )
+    rows, after = [[part] for part in range(len(parts))], np.zeros(len(parts), int)
+    steps = merges(fine, np.stack([vectors, vectors]), periods, first_within=parts[:, 0])
+    for step, (kept, gone, _) in enumerate(steps):
+        after[rows[kept][-1]] = step
+        rows[kept] += rows.pop(gone)
+    tree = Tree(np.argsort(rows[0])[fine], after[rows[0][:-1]])
+    return Proposal(sorting.sense, sorting.typical, tree)

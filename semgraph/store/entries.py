@@ -15,7 +15,8 @@ from semgraph.settings import SUBSTITUTES
 from semgraph.store.manifest import read_table
 
 TABLES = ("uses", "means", "changes")
-MEAN_DIMENSIONS = 96
+LEVELS = 7  # either side of zero in a stored vector; that moves a cosine by about 0.01
+NONE = [-1] * SUBSTITUTES  # the substitutes of a use that has not been masked
 USES = pl.Schema(
     {
         "period": pl.UInt16(),
@@ -34,7 +35,7 @@ MEANS = pl.Schema(
         "key": pl.String(),
         "period": pl.UInt16(),
         "sampled": pl.UInt32(),
-        "vector": pl.Array(pl.Int8, MEAN_DIMENSIONS),
+        "vector": pl.Binary(),
     }
 )
 CHANGES = pl.Schema(
@@ -49,8 +50,26 @@ CHANGES = pl.Schema(
         "pairs": pl.List(pl.Float32),
         **dict.fromkeys(("shares", "lows", "highs"), pl.List(pl.List(pl.Float32))),
         "joins": pl.List(pl.UInt16),
+        "centres": pl.List(pl.Binary),
     }
 )
+
+
+def with_all(table: pl.DataFrame, schema: pl.Schema) -> pl.DataFrame:
+    """Return the schema's columns, with nulls for those that the table lacks."""
+    lacking = (pl.lit(None, kind).alias(name) for name, kind in schema.items() if name not in table)
+    return table.with_columns(lacking).select(schema.names()).cast(schema)
+
+
+def packed(vectors: np.ndarray) -> list[bytes]:
+    """Return the rows' directions, as they are stored."""
+    largest = np.abs(vectors).max(1, keepdims=True).clip(1e-9)
+    return [row.tobytes() for row in (LEVELS * vectors / largest).round().astype(np.int8)]
+
+
+def unpacked(data: bytes) -> np.ndarray:
+    vector = np.frombuffer(data, np.int8).astype(np.float32)
+    return vector / max(float(np.sqrt(vector @ vector)), 1e-9)
 
 
 @dataclass(frozen=True)
@@ -58,7 +77,8 @@ class Part:
     """Entries made together. docs/architecture.md lists the columns.
 
     `means` has a row for each key and period. `uses` is in the same order, with `sampled` rows
-    for each. `changes` has a row for each key whose uses were sorted into senses.
+    for each. `changes` has a row for each key whose uses were sorted into senses. A build
+    finds senses first, so a word's substitutes may be in a later part than its senses.
     """
 
     uses: pl.DataFrame
@@ -71,10 +91,11 @@ class Part:
 
     @classmethod
     def _of(cls, uses: pl.DataFrame, means: pl.DataFrame, changes: pl.DataFrame) -> "Part":
-        if "fine" not in uses.columns:  # format 1 has no trees
-            uses = uses.with_columns(fine=pl.lit(None, USES["fine"]))
-            changes = changes.with_columns(joins=pl.lit(None, CHANGES["joins"]))
-        return cls(uses, means, changes)
+        """Formats 1 and 2 lack some columns, and have vectors as arrays."""
+        if means.schema["vector"] != pl.Binary:
+            rows = [row.tobytes() for row in means["vector"].to_numpy()]
+            means = means.with_columns(pl.Series("vector", rows, pl.Binary))
+        return cls(with_all(uses, USES), means, with_all(changes, CHANGES))
 
     def write(self, folder: Path) -> None:
         for name in TABLES:
@@ -84,9 +105,12 @@ class Part:
     @classmethod
     def join(cls, parts: Sequence["Part"]) -> "Part":
         parts = [cls(*map(pl.DataFrame, [None] * 3, (USES, MEANS, CHANGES))), *parts]
-        return cls(
-            *(pl.concat([getattr(part, name) for part in parts]).rechunk() for name in TABLES)
-        )
+        uses, means, changes = (pl.concat(getattr(p, name) for p in parts) for name in TABLES)
+        # One part may have masked a word, and another have read its vector.
+        vector = pl.col("vector").drop_nulls().first().over("key", "period")
+        twice = (pl.col("sampled") == 0) & (pl.col("sampled").sum().over("key", "period") > 0)
+        means = means.with_columns(vector).filter(~twice)
+        return cls(uses.rechunk(), means.rechunk(), changes.rechunk())
 
     def to_bytes(self) -> bytes:
         buffer = io.BytesIO()
@@ -128,8 +152,20 @@ class Part:
         return self.uses.select(pl.col("sense", "local").fill_null(-1)).to_numpy()
 
     @cached_property
-    def vectors(self) -> np.ndarray:
-        return self.means["vector"].to_numpy()
+    def vectors(self) -> list[bytes | None]:
+        return self.means["vector"].to_list()
+
+    @cached_property
+    def places(self) -> np.ndarray:
+        """A number for each use, which rises through the uses of one key and period."""
+        return (
+            self.uses["sentence"].to_numpy().astype(np.int64) << 16 | self.uses["start"].to_numpy()
+        )
+
+    def span(self, key: str, period: int) -> slice:
+        """Return the rows of `uses` that a key has in a period."""
+        row = self.rows.get((key, period))
+        return slice(0, 0) if row is None else slice(*self.starts[row : row + 2])
 
 
 class Entries:
@@ -138,35 +174,46 @@ class Entries:
     def __init__(self, parts: Sequence[Part]) -> None:
         self.parts = list(parts)
 
-    def _best(self, key: str, period: int) -> tuple[Part, int] | None:
+    def _largest(self, key: str, period: int) -> list[tuple[Part, slice]]:
         found = [
-            (part, part.rows[key, period]) for part in self.parts if (key, period) in part.rows
+            (part, part.span(key, period)) for part in self.parts if (key, period) in part.rows
         ]
-        return max(
-            found, key=lambda at: at[0].starts[at[1] + 1] - at[0].starts[at[1]], default=None
-        )
+        return sorted(found, key=lambda at: at[1].start - at[1].stop)
+
+    def _masked(self, key: str, period: int) -> tuple[Part, slice] | None:
+        found = self._largest(key, period)
+        return next((at for at in found if (at[0].substitutes[at[1], 0] >= 0).any()), None)
 
     def substitutes(self, key: str, period: int) -> np.ndarray | None:
-        """Return a row of word ids for each sampled use, or None if no use was masked."""
-        if (best := self._best(key, period)) is None:
-            return None
-        part, row = best
-        found = part.substitutes[part.starts[row] : part.starts[row + 1]]
-        return found if len(found) else None
+        """Return a row of word ids for each masked use, or None if there is none."""
+        best = self._masked(key, period)
+        return None if best is None else best[0].substitutes[best[1]]
 
     def sampled(self, key: str, period: int) -> pl.DataFrame:
         """Return the uses whose substitutes those are."""
-        if (best := self._best(key, period)) is None:
-            return pl.DataFrame(schema=USES)
-        part, row = best
-        return part.uses[part.starts[row] : part.starts[row + 1]]
+        best = self._masked(key, period)
+        return pl.DataFrame(schema=USES) if best is None else best[0].uses[best[1]]
 
     def vector(self, key: str, period: int) -> np.ndarray | None:
-        """Return the word's mean contextual vector in a period, of length 1."""
-        if (best := self._best(key, period)) is None:
-            return None
-        vector = best[0].vectors[best[1]].astype(np.float32)
-        return vector / max(float(np.sqrt(vector @ vector)), 1e-9)
+        """Return the mean vector of the word's uses in a period, of length 1."""
+        stored = (part.vectors[part.rows[key, period]] for part, _ in self._largest(key, period))
+        return next(map(unpacked, filter(None, stored)), None)
+
+    def centres(self, key: str) -> list[np.ndarray]:
+        """Return the mean vector of each sense, of length 1. Formats 1 and 2 have none."""
+        part = self._with_senses(key)
+        stored = None if part is None else part.changes["centres"][part.sorted_keys[key]]
+        return [] if stored is None else [*map(unpacked, stored)]
+
+    def _substitutes_of(self, part: Part, key: str, period: int) -> np.ndarray:
+        """Return the substitutes of a part's uses, from whichever part has masked them."""
+        rows, best = part.span(key, period), self._masked(key, period)
+        own = part.substitutes[rows]
+        if best is None or (own >= 0).any():
+            return own
+        places, wanted = best[0].places[best[1]], part.places[rows]
+        at = np.searchsorted(places, wanted).clip(max=len(places) - 1)
+        return np.where((places[at] == wanted)[:, None], best[0].substitutes[best[1]][at], own)
 
     def _with_senses(self, key: str) -> Part | None:
         return next((part for part in self.parts if key in part.sorted_keys), None)
@@ -181,6 +228,8 @@ class Entries:
             raise KeyError(key)
         rows = [part.rows[key, t] for t in range(periods) if (key, t) in part.rows]
         uses = part.uses[part.starts[rows[0]] : part.starts[rows[-1] + 1]]
+        found = np.concatenate([self._substitutes_of(part, key, t) for t in range(periods)])
+        uses = uses.with_columns(pl.Series("substitutes", found))
         return uses, part.changes.row(part.sorted_keys[key], named=True)
 
     def sizes(self, keys: Sequence[str], periods: int) -> np.ndarray:
@@ -196,10 +245,10 @@ class Entries:
     def clusters(self, key: str, period: int) -> tuple[np.ndarray, np.ndarray, np.ndarray] | None:
         """Return a period's substitutes, senses and clusters, if the word's uses were sorted."""
         part = self._with_senses(key)
-        if part is None or (row := part.rows.get((key, period))) is None:
+        if part is None or (key, period) not in part.rows:
             return None
-        rows = slice(*part.starts[row : row + 2])
-        return part.substitutes[rows], part.senses[rows, 0], part.senses[rows, 1]
+        senses = part.senses[part.span(key, period)]
+        return self._substitutes_of(part, key, period), senses[:, 0], senses[:, 1]
 
     def changes(self) -> pl.DataFrame:
         """Return a row for each word that has senses."""

@@ -12,7 +12,7 @@ from pydantic import StringConstraints
 from semgraph.errors import StudyError
 from semgraph.settings import Frozen, Settings
 
-FORMAT = 2
+FORMAT = 3
 MANIFEST = "study.json"
 STAGE_FOLDER = r"^[a-z]+-[0-9a-f]{12}$"
 
@@ -27,7 +27,11 @@ class Manifest(Frozen):
     stages: dict[str, Annotated[str, StringConstraints(pattern=STAGE_FOLDER)]]
     targets: tuple[str, ...]
     notes: tuple[str, ...] = ()
-    complete: bool = False  # False while the index is still filling
+    complete: bool = False  # False while the graphs are still being made
+
+    def has_graphs(self, key: str) -> bool:
+        """Say whether the build has got as far as the graphs of a word that it analyses."""
+        return ("near" if key in self.targets else "around") in self.stages
 
     def sample_size(self, key: str) -> int | None:
         """Return the uses a period that the build reads of a word. None means all of them."""
@@ -69,6 +73,9 @@ def read_manifest(folder: Path) -> Manifest:
         version = data.get("format") if isinstance(data, dict) else None
         if isinstance(version, int) and version > FORMAT:
             raise StudyError(f"{folder} was built by a newer semgraph. Upgrade to open it.")
+        if version in (1, 2) and isinstance(settings := data.get("settings"), dict):
+            sizes = dict(settings.pop("quotas", {}))
+            settings["sample_sizes"] = {k: v for k, v in sizes.items() if k != "calibration"}
         return Manifest.model_validate(data)
 
 

@@ -3,6 +3,6 @@
 LIBRARIES = ("semgraph", "gensim", "torch", "transformers", "simplemma", "polars", "scipy")
 # Raise a stage's number when its code would give another result, so that it is built again.
 RECIPES = {
-    "corpus": 1, "vectors": 1, "sequential": 2, "tuned": 1, "spaces": 1,
-    "targets": 2, "near": 1, "index": 2, "around": 1, "graphs": 2,
+    "corpus": 2, "vectors": 1, "targets": 3, "index": 3, "sequential": 2, "tuned": 1,
+    "near": 2, "around": 2, "graphs": 3,
 }  # fmt: skip

@@ -12,14 +12,17 @@ import pyarrow.parquet as pq
 
 from semgraph.corpus.chunks import Chunks, in_rows, parts_of
 from semgraph.corpus.index.lexicon import CASED
+from semgraph.corpus.index.sampling import identities, priority
 from semgraph.store.manifest import intact, read_table
 from semgraph.store.sentences import PLACES, read_blocks, write_blocks
+from semgraph.store.vectors import write_array
 
 if TYPE_CHECKING:
     from semgraph.corpus.index.building import Index
 
 CASE_TRIAL = 200  # sentences that show whether a corpus is in Title Case
 IN_MEMORY = 200_000  # sentences; a corpus up to this size is read once and kept
+IDENTITIES = "identities.npy"
 OWN = "column:"  # before the name of each of a corpus's own columns
 GROUPS_AT_ONCE = 8  # row groups of uses
 # Small row groups, so that a look-up decodes little more than it needs.
@@ -34,6 +37,8 @@ def write_texts(folder: Path, index: "Index", documents: pl.DataFrame | Chunks) 
     own = (part.select("source", pl.col(f"^{OWN}.*$")) for part in parts_of(documents))
     _write_parts(folder, "documents", own)
     _write_parts(folder, "sentences", index.sentence_parts())
+    found = [identities(part["text"]) for part in index.sentence_parts()]
+    write_array(folder / IDENTITIES, np.concatenate(found))
     _write_parts(folder, "uses", index.use_parts())
     if index.periods["sentences"].sum() > IN_MEMORY:
         write_blocks(folder, index.sentence_parts())
@@ -104,6 +109,18 @@ class Texts:
     @cached_property
     def _all_sentences(self) -> pl.DataFrame:
         return self._table("sentences").rechunk()
+
+    @cached_property
+    def _identities(self) -> np.ndarray | None:
+        if not (path := self.folder / IDENTITIES).exists():
+            return None  # formats 1 and 2 drew their samples by the sentences' numbers
+        with intact(path):
+            return np.asarray(np.load(path, allow_pickle=False))
+
+    def priority(self, sentences: np.ndarray) -> np.ndarray:
+        """Return the sentences' places in the seeded order from which all samples are taken."""
+        known = self._identities
+        return priority(sentences if known is None else known[sentences], self.seed)
 
     def period_of(self, sentences: pl.Series) -> pl.Series:
         periods = np.searchsorted(self.bounds, sentences.to_numpy(), "right") - 1

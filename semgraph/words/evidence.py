@@ -6,7 +6,6 @@ import numpy as np
 import polars as pl
 
 from semgraph.analysis.selection import Selection, uses_of
-from semgraph.corpus.index.sampling import priority
 from semgraph.errors import SemgraphError
 from semgraph.store.entries import Entries
 from semgraph.store.texts import OWN, Texts
@@ -39,7 +38,7 @@ def every_use(
 
 def _with_sentences(texts: Texts, uses: pl.DataFrame, most: int | None) -> pl.DataFrame:
     if most is not None and len(uses) > most:
-        uses = uses[np.argsort(priority(uses["sentence"].to_numpy(), texts.seed))[:most]]
+        uses = uses[np.argsort(texts.priority(uses["sentence"].to_numpy()))[:most]]
     uses = uses.sort("sentence", "start").select("period", "sentence", "start", "end")
     named = uses.with_columns(texts.periods["period"].gather(uses["period"]))
     return named.hstack(texts.sentences(uses["sentence"]))

@@ -22,6 +22,9 @@ class Histories:
         self.contents, self.corrections, self.tasks = contents, corrections, Tasks(contents)
         self.select = lru_cache(WORDS_KEPT)(lambda word: select(contents.texts, word))
         self.word = lru_cache(WORDS_KEPT)(self._open)
+        self._stored_word = lru_cache(WORDS_KEPT)(
+            lambda key, edits: Word(contents, contents.entries, self.select(key), None, edits)
+        )
         self._history = lru_cache(WORDS_KEPT)(Word.history)
 
     def history(
@@ -39,32 +42,40 @@ class Histories:
 
     def corrected(self) -> list[Word]:
         """Return the stored words that the user has corrected."""
-        found, stored = self.corrections.read().items(), self.contents.entries.has_senses
-        return [self.word(key, None, edits) for key, edits in found if stored(key)]
+        found, entries = self.corrections.read().items(), self.contents.entries
+        return [self._stored_word(key, edits) for key, edits in found if entries.has_senses(key)]
 
     def ready(self, word: str, sample_size: int | None) -> bool:
         chosen = self.select(word)
         return self._is_stored(chosen, sample_size) or bool(
-            self.tasks.kept(chosen, self._on_demand(sample_size))
+            self.tasks.kept(chosen, self._to_read(chosen, sample_size))
         )
 
     def start(self, word: str, sample_size: int | None) -> Task:
-        return self.tasks.start(self.select(word), self._on_demand(sample_size))
+        chosen = self.select(word)
+        return self.tasks.start(chosen, self._to_read(chosen, sample_size))
 
-    def _on_demand(self, sample_size: int | None) -> int | None:
-        if sample_size is not None and sample_size < 1:
-            raise SemgraphError("The number of uses must be 1 or more.")
-        usual = self.contents.settings.sample_sizes.on_demand
-        return usual and max(usual, sample_size or 0)
-
-    def _is_stored(self, chosen: Selection, sample_size: int | None) -> bool:
+    def _has_senses(self, chosen: Selection, sample_size: int | None) -> bool:
         stored = self.contents.manifest.sample_size(chosen.key)
         enough = stored is None or (sample_size or 0) <= stored
         return enough and self.contents.entries.has_senses(chosen.key)
 
+    def _is_stored(self, chosen: Selection, sample_size: int | None) -> bool:
+        has_graphs = self.contents.manifest.has_graphs(chosen.key)
+        return has_graphs and self._has_senses(chosen, sample_size)
+
+    def _to_read(self, chosen: Selection, sample_size: int | None) -> int | None:
+        """Return the uses a period that are read on demand. None means all of them."""
+        if sample_size is not None and sample_size < 1:
+            raise SemgraphError("The number of uses must be 1 or more.")
+        if self._has_senses(chosen, sample_size):
+            return self.contents.manifest.sample_size(chosen.key)
+        usual = self.contents.settings.sample_sizes.on_demand
+        return usual and (sample_size or usual)
+
     def _open(self, key: str, sample_size: int | None, edits: Edits) -> Word:
         chosen, entries = self.select(key), self.contents.entries
         if not self._is_stored(chosen, sample_size):
-            part = self.tasks.kept(chosen, self._on_demand(sample_size))
+            part = self.tasks.kept(chosen, self._to_read(chosen, sample_size))
             entries = Entries([part or self.start(key, sample_size).wait(), *entries.parts])
         return Word(self.contents, entries, chosen, sample_size, edits)

@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING
 import networkx as nx
 
 from semgraph.analysis.selection import Selection
-from semgraph.errors import SemgraphError
+from semgraph.errors import OutdatedStudyError, SemgraphError
 from semgraph.progress import Progress, Step
 from semgraph.store import cache
 from semgraph.store.contents import Contents
 from semgraph.store.entries import Part
+from semgraph.store.manifest import FORMAT
 from semgraph.store.recipes import RECIPES
 from semgraph.store.writing import fingerprint
 
@@ -126,9 +127,18 @@ class Tasks:
 
     @cached_property
     def _reader(self) -> "Reader":
+        self.check()
         from semgraph.analysis.reading import Models, Reader
 
         return Reader(self._contents, Models.of_study(self._contents))
+
+    def check(self) -> None:
+        """Raise `OutdatedStudyError` if this study can read no further words."""
+        if self._contents.manifest.format < FORMAT:
+            raise OutdatedStudyError(
+                "This study's senses were found by an earlier model, so it must be updated "
+                "before it can read further words. Its own sentences are all that this needs."
+            )
 
     def _key(self, word: Selection, sample_size: int | None) -> str:
         # The stages say what the study was built with, and the recipes what would run now.
@@ -144,10 +154,11 @@ class Tasks:
 
     def warm_up(self) -> None:
         """Load the models in the background, so that the first word need not wait for them."""
-        QUEUE.worker.submit(lambda: (self._reader.top(0), self._reader.models.visible))
+        QUEUE.worker.submit(lambda: self._reader.top(0))
 
     def start(self, word: Selection, sample_size: int | None) -> Task:
         """Return the task that computes a word, starting one unless it is under way."""
+        self.check()
         key = self._key(word, sample_size)
         with self._lock:
             task = self._running.get(key)

@@ -1,5 +1,7 @@
 """Sentences, lemmas, the index of uses, and what a typed word covers."""
 
+from functools import partial
+
 import numpy as np
 import polars as pl
 import pytest
@@ -9,7 +11,7 @@ from hypothesis import strategies as st
 from semgraph.analysis.selection import counts_of, forms_of, select, uses_of
 from semgraph.corpus.index.building import index_documents
 from semgraph.corpus.index.lexicon import fold
-from semgraph.corpus.index.sampling import sample_uses
+from semgraph.corpus.index.sampling import priority, sample_uses
 from semgraph.corpus.index.sentences import split_sentences, split_words
 from semgraph.errors import CorpusError, WordError
 from semgraph.pipeline.stages.streams import shuffled
@@ -170,9 +172,9 @@ def test_samples_extend_each_other_and_do_not_favour_long_sentences():
         period=0, repeat=False
     )
     small, large = (
-        sample_uses(uses.with_columns(sample_size=sample_size), seed=1).filter(key="word")[
-            "sentence"
-        ]
+        sample_uses(uses.with_columns(sample_size=sample_size), partial(priority, seed=1)).filter(
+            key="word"
+        )["sentence"]
         for sample_size in (100, 1000)
     )
     assert small.to_list() == large.to_list()[:100]

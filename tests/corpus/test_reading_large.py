@@ -159,7 +159,9 @@ def test_a_quota_bounds_what_is_held_and_keeps_the_sample(parted, monkeypatch):
     ]
     every, few = uses_of(parted, words), uses_of(parted, words, sample_size=2)
     first, second = (
-        sample_uses(uses.with_columns(sample_size=2), 0).sort("key", "sentence", "start")
+        sample_uses(uses.with_columns(sample_size=2), parted.priority).sort(
+            "key", "sentence", "start"
+        )
         for uses in (every, few)
     )
     assert first.equals(second) and len(few) < len(every) / 2

@@ -8,7 +8,7 @@ from semgraph.errors import CorpusError
 from semgraph.evaluation.dwug import evaluate_folder, score
 from semgraph.evaluation.folder import read_uses
 from semgraph.progress import Progress
-from semgraph.settings import SampleSizes, choose
+from semgraph.settings import choose
 
 
 def write(path, *rows):
@@ -65,7 +65,7 @@ def test_predictions_need_only_the_uses(study, tmp_path):
         ("identifier", "grouping", "context", "indexes_target_token"),
         *rows,
     )
-    settings = choose(preset="quick", sample_sizes=SampleSizes(calibration=40))
+    settings = choose(preset="quick")
     assert evaluate_folder(tmp_path, settings, tmp_path / "out.json", Progress())["ari"] is None
     predicted = json.loads((tmp_path / "out.json").read_bytes())["power_nn"]
     assert list(predicted["senses"]) == [row[0] for row in rows] and 0 < predicted["change"] < 1

@@ -19,9 +19,9 @@ from semgraph.models.encoder import Batch, probe, quicken, run
 from semgraph.models.hardware import device
 from semgraph.models.masked import MaskedModel
 from semgraph.models.passages import as_cited, plan
-from semgraph.settings import PRESETS, Settings
+from semgraph.settings import PRESETS
 
-ROBERTA, BERT = PRESETS["quick"]["model"], Settings().sense_model
+ROBERTA, BERT = PRESETS["quick"]["model"], "google-bert/bert-base-uncased"
 load = cache(encoders.load)
 
 
@@ -125,8 +125,5 @@ def test_the_paper_preset_tunes_every_weight(uses):
     untuned, tuned = tuning.held_out_losses(model, sentences, [dict, lambda: weights], how, 0)
     assert tuned < untuned
     top = model.top(weights, pl.DataFrame({"form": ["nation", "country"], "word": [1, 2]}))
-    found = model.predict(uses.head(3), 0, top, np.asarray)
-    assert np.sort(found["substitutes"][:, :2]).tolist() == [[1, 2]] * 3
-    assert np.array_equal(
-        found["masked"], model.predict(uses.head(3), 0, None, np.asarray)["masked"]
-    )
+    found = model.substitutes(uses.head(3), 0, top)
+    assert np.sort(found[:, :2]).tolist() == [[1, 2]] * 3

@@ -51,14 +51,14 @@ def test_the_same_seed_gives_the_same_bytes_even_after_interruptions(tmp_path_fa
             if (out / "study.json").exists():
                 partial.append(semgraph.open(out).indexed())
     assert len(progress.stopped) >= 10
-    assert partial[0] == ["nation", "state"]  # the target words open while the index fills
+    assert partial[0] == semgraph.open(out).indexed()  # all are ranked before any graph is made
     assert differing(out, tiny.study) == []
     assert not any(str(tmp_path.parent).encode() in data for data in files(out).values())
 
 
 def test_the_real_models_give_the_same_bytes_again(study, tmp_path):
     copy = shutil.copytree(study.path, tmp_path / "study")
-    for stage in ("spaces", "targets"):
+    for stage in ("near", "targets"):
         shutil.rmtree(copy / study.manifest.stages[stage])
     run_build(small_corpus(), copy, choose(**SMALL), Progress())
     assert differing(copy, study.path) == []
@@ -72,7 +72,7 @@ def test_other_words_redo_only_what_depends_on_them(study, tmp_path):
     options = SMALL | {"words": ["post", "xylophone"], "vocabulary": 0}
     rebuilt = semgraph.build(small_corpus().to_pandas(), copy, quiet=True, **options)
     same = dict(rebuilt.manifest.stages.items() & study.manifest.stages.items())
-    assert {"corpus", "vectors", "tuned", "spaces"} <= set(same) and "targets" not in same
+    assert {"corpus", "vectors", "tuned"} <= set(same) and "targets" not in same
     assert rebuilt.indexed() == ["post"] and notes.read_text() == "mine"
     assert not (copy / study.manifest.stages["targets"]).exists()
     with pytest.raises(semgraph.StudyError, match="built again since"):

@@ -45,12 +45,12 @@ def redone(tiny, out):
             {"sequential"},
         ),
         ({"vectors": Vectors(dimensions=20)}, {"vectors", *NEAR}),
-        ({"vectors": Vectors(min_count=3)}, {"vectors", *READ}),
-        (quick("tuning", layers=2), {"tuned", *READ}),
-        (quick("sample_sizes", masked=0.1, calibration=9), {"spaces", *READ}),
-        (quick("sample_sizes", neighbour=9), READ),
+        ({"vectors": Vectors(min_count=3)}, {"vectors", *NEAR}),
+        (quick("tuning", layers=2), {"tuned", *NEAR}),
+        (quick("sample_sizes", masked=0.1), NEAR),
+        (quick("sample_sizes", neighbour=9), NEAR),
         (quick("sample_sizes", target=6), {"targets", *NEAR}),
-        ({"vocabulary": 5, **quick("sample_sizes", indexed=6)}, {"index", "around", "graphs"}),
+        ({"vocabulary": 5, **quick("sample_sizes", indexed=6)}, {"index", *NEAR}),
         ({"layers": ((2, 2), (1, 1)), **quick("sample_sizes", leaf=1)}, NEAR),
         ({"words": ("state", "nation", "the united states")}, {"sequential", "targets", *NEAR}),
         ({"seed": 1}, set(RECIPES) - {"corpus"}),
@@ -80,7 +80,7 @@ def test_another_tokeniser_in_the_models_folder_is_another_model(tiny, copy):
     config = model / "tokenizer_config.json"
     config.write_text(json.dumps(json.loads(config.read_text()) | {"do_lower_case": False}))
     tiny.build(copy, model=model)
-    assert redone(tiny, copy) == {"tuned", "spaces", *READ}
+    assert redone(tiny, copy) == {"tuned", *READ}
 
 
 def test_the_same_command_again_touches_no_file(tiny, copy):
@@ -109,11 +109,11 @@ def test_damage_to_any_stage_is_found_and_mended(tiny, copy):
 
 
 def test_a_damaged_stage_that_would_come_out_differently_is_reported(tiny, copy):
-    # As if the study had been built on another machine, whose spaces differ.
+    # As if the study had been built on another machine, whose senses differ.
     sums = json.loads((copy / "checksums.json").read_bytes())
-    sums[stages(copy)["spaces"]]["masked.npy"] = "0" * 64
+    sums[stages(copy)["targets"]]["uses.parquet"] = "0" * 64
     (copy / "checksums.json").write_text(json.dumps(sums))
-    with pytest.raises(semgraph.StudyError, match=r"damaged in spaces-.*new folder"):
+    with pytest.raises(semgraph.StudyError, match=r"damaged in targets-.*new folder"):
         tiny.build(copy)
     assert stages(copy) == stages(tiny.study)
 

@@ -9,8 +9,8 @@ from semgraph.analysis.outline import outline
 from semgraph.senses.change import change_p, most_changed
 from semgraph.senses.findings import findings
 from semgraph.senses.intervals import share_interval
-from semgraph.senses.projection import unit
 from semgraph.senses.propose import _consensus, sort_uses
+from semgraph.senses.vectors import unit
 
 PERIODS = ["early", "middle", "late"]
 
@@ -35,12 +35,11 @@ def word(*counts):
 
 def analysed(senses, periods, units=None):
     units = np.arange(len(senses)) if units is None else units
-    visible, masked = views(senses)
-    uses = pl.DataFrame({"visible": visible, "masked": masked, "period": periods, "unit": units})
+    uses = pl.DataFrame({"vector": views(senses)[0], "period": periods, "unit": units})
     source, text = pl.format("text {}", "unit"), pl.lit("word " * 20)
     uses = uses.with_columns(source=source, text=text, group=pl.lit(None, str), formula=False)
     found = findings(uses, 3, 0)
-    told = outline(uses.with_columns(sense=found.sorting.sense), "ABC", found.p, PERIODS)
+    told = outline(uses.with_columns(sense=found.proposal.sense), "ABC", found.p, PERIODS)
     return found, told["summary"]
 
 

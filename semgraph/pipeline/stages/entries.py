@@ -1,27 +1,22 @@
 """The stages that hold words' entries, cut into pieces by period, by shard and by word."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import polars as pl
 
 from semgraph.analysis.recording import record
-from semgraph.analysis.sampling import (
-    SHARD,
-    in_sentences,
-    sample,
-    sort_placed,
-    surround,
-    with_neighbours,
-)
+from semgraph.analysis.sampling import in_sentences, sample, sort_words
 from semgraph.analysis.selection import Selection
+from semgraph.analysis.surrounding import surround, with_neighbours
 from semgraph.models.hardware import cores
 from semgraph.pipeline.context import Context
 from semgraph.pipeline.runners.threads import Advance, Piece, Runner
 from semgraph.progress import Parts, Step
-from semgraph.store.entries import Part
+from semgraph.store.entries import Entries, Part
 
 AT_ONCE = 2  # one prepares its passages while the other's keep the cores busy
+SHARD = 10_000  # uses that a model reads as one piece of work
 SORTED_AT_ONCE = 5000  # uses, unless one word has more
 USES = "uses.parquet"
 
@@ -38,94 +33,140 @@ def senses_stage(
     sample_size: int | None,
     steps: tuple[Step, Step],
 ) -> None:
-    """Write the entries of words, with senses. `steps` are the reading and the sorting."""
-    periods = range(len(runner.context.contents.periods))
-    pieces = [Piece(scratch / f"sample-{t}", _draw, (words, t, sample_size)) for t in periods]
-    samples = runner.run(None, pieces, 1)
-
+    """Write the senses of words. `steps` are the reading and the sorting."""
+    shards = _in_shards(scratch, runner, steps[0], _draw, (words, sample_size), _read)
+    names = [shard.name for shard in shards]
+    words, periods = sorted(words, key=lambda word: word.key), runner.context.contents.periods
+    step = max(1, SORTED_AT_ONCE // (sample_size * len(periods))) if sample_size else 1
     pieces = [
-        Piece(scratch / f"seen-{t}-{at}", _read, (samples[t], t, at), min(SHARD, size - at))
+        Piece(scratch / f"senses-{at}-by-{step}", _sort, (names, words[at : at + step]))
+        for at in range(0, len(words), step)
+    ]
+    _joined(runner.run(steps[1], pieces, cores())).write(folder)
+
+
+def neighbours_stage(
+    folder: Path,
+    scratch: Path,
+    runner: Runner,
+    words: Sequence[Selection],
+    sample_size: int | None,
+    steps: tuple[Step, Step],
+) -> None:
+    """Write what the words' graphs need. `steps` are their substitutes and their neighbours."""
+    shards = _in_shards(scratch, runner, steps[0], _draw_unmasked, (words, sample_size), _mask)
+    pieces = [
+        Piece(scratch / str(t), _surround, ([s.name for s in shards if _period(s) == t], words, t))
+        for t in range(len(runner.context.contents.periods))
+    ]
+    _joined(runner.run(steps[1], pieces, AT_ONCE)).write(folder)
+
+
+def _in_shards(
+    scratch: Path,
+    runner: Runner,
+    step: Step,
+    draw: Callable[..., None],
+    drawn_from: tuple,
+    read: Callable[..., None],
+) -> list[Path]:
+    """Draw each period's sample, and have a model read it in shards."""
+    periods = range(len(runner.context.contents.periods))
+    pieces = [Piece(scratch / f"sample-{t}", draw, (t, *drawn_from)) for t in periods]
+    samples = runner.run(None, pieces, 1)
+    pieces = [
+        Piece(scratch / f"read-{t}-{at}", read, (samples[t], t, at), min(SHARD, size - at))
         for t, size in enumerate(map(count_uses, samples))
         for at in range(0, size, SHARD)
     ]
-    shards = [shard.name for shard in runner.run(steps[0], pieces, AT_ONCE)]
+    return runner.run(step, pieces, AT_ONCE)
 
-    words = sorted(words, key=lambda word: word.key)
-    step = max(1, SORTED_AT_ONCE // (sample_size * len(periods))) if sample_size else 1
-    groups = [words[at : at + step] for at in range(0, len(words), step)]
-    edges = [None, *(group[0].key for group in groups[1:]), None]
-    pieces = [
-        Piece(scratch / f"senses-{n}-of-{step}", _sort, (shards, group, *edges[n : n + 2]))
-        for n, group in enumerate(groups)
-    ]
-    done = runner.run(steps[1], pieces, cores())
-    parts = [Part.read(piece / name) for name in ("neighbours", "words") for piece in done]
-    Part.join(parts).write(folder)
+
+def _period(shard: Path) -> int:
+    return int(shard.name.split("-")[1])
+
+
+def _shard(drawn: Path, at: int) -> pl.DataFrame:
+    return pl.scan_parquet(drawn / USES, glob=False).slice(at, SHARD).collect()
+
+
+def _scan(folder: Path, shards: list[str]) -> pl.LazyFrame:
+    return pl.scan_parquet([folder.parent / shard / USES for shard in shards], glob=False)
+
+
+def _joined(pieces: list[Path]) -> Part:
+    return Part.join([Part.read(piece) for piece in pieces])
 
 
 def _draw(
     context: Context,
     folder: Path,
     advance: Advance,
-    words: Sequence[Selection],
     period: int,
+    words: Sequence[Selection],
     sample_size: int | None,
 ) -> None:
-    uses = with_neighbours(
-        context.reader, sample(context.texts, words, period, sample_size), period
-    )
+    uses = sample(context.texts, words, period, sample_size)
     uses.write_parquet(folder / USES, row_group_size=SHARD)
 
 
 def _read(
     context: Context, folder: Path, advance: Advance, drawn: Path, period: int, at: int
 ) -> None:
-    uses = pl.scan_parquet(drawn / USES, glob=False).slice(at, SHARD).collect()
-    seen = context.reader.everything(uses, period, lambda count: advance(count / 2 / len(uses)))
+    uses = _shard(drawn, at)
+    seen = context.reader.vectors(uses, lambda count: advance(count / len(uses)))
     # One period's sentences lie together, whereas one word's are all over a large corpus.
     seen = in_sentences(context.texts, seen).sort("key", maintain_order=True)
     seen.write_parquet(folder / USES, compression="uncompressed", row_group_size=250)
 
 
 def _sort(
+    context: Context, folder: Path, advance: Advance, shards: list[str], words: Sequence[Selection]
+) -> None:
+    between = pl.col("key").is_between(pl.lit(words[0].key), pl.lit(words[-1].key))
+    seen = _scan(folder, shards).filter(between).collect()
+    progress = Parts(lambda count: advance(count / len(words)))
+    sort_words(context.texts, words, seen, progress).write(folder)
+
+
+def _draw_unmasked(
+    context: Context,
+    folder: Path,
+    advance: Advance,
+    period: int,
+    words: Sequence[Selection],
+    sample_size: int | None,
+) -> None:
+    uses = with_neighbours(
+        context.reader, sample(context.texts, words, period, sample_size), period
+    )
+    entries = context.contents.entries
+    done = [
+        key
+        for key, size in uses["key"].value_counts().iter_rows()
+        if (masked := entries.substitutes(key, period)) is not None and len(masked) >= size
+    ]
+    uses.filter(~pl.col("key").is_in(done)).write_parquet(folder / USES, row_group_size=SHARD)
+
+
+def _mask(
+    context: Context, folder: Path, advance: Advance, drawn: Path, period: int, at: int
+) -> None:
+    uses = _shard(drawn, at)
+    masked = context.reader.substitutes(uses, period, lambda count: advance(count / len(uses)))
+    masked.write_parquet(folder / USES)
+
+
+def _surround(
     context: Context,
     folder: Path,
     advance: Advance,
     shards: list[str],
     words: Sequence[Selection],
-    first: str | None,
-    stop: str | None,
-) -> None:
-    """Write the entries of `words`, and of neighbours whose keys are from `first` to `stop`."""
-    shown = pl.scan_parquet([folder.parent / shard / USES for shard in shards], glob=False)
-    if first is not None:
-        shown = shown.filter(pl.col("key") >= first)
-    if stop is not None:
-        shown = shown.filter(pl.col("key") < stop)
-    seen, own = shown.collect(), pl.col("key").is_in([word.key for word in words])
-    neighbours, progress = seen.filter(~own), Parts(lambda count: advance(count / len(words)))
-    parts = {
-        "neighbours": record(neighbours, neighbours),
-        "words": sort_placed(context.texts, words, seen.filter(own), progress),
-    }
-    for name, part in parts.items():
-        (folder / name).mkdir()
-        part.write(folder / name)
-
-
-def neighbours_stage(
-    folder: Path, scratch: Path, runner: Runner, words: Sequence[Selection], step: Step
-) -> None:
-    """Write what the words' graphs need and the earlier stages lack."""
-    periods = range(len(runner.context.contents.periods))
-    pieces = [Piece(scratch / str(t), _surround, (words, t)) for t in periods]
-    done = runner.run(step, pieces, AT_ONCE)
-    Part.join([Part.read(piece) for piece in done]).write(folder)
-
-
-def _surround(
-    context: Context, folder: Path, advance: Advance, words: Sequence[Selection], period: int
+    period: int,
 ) -> None:
     contents = context.contents
-    part = surround(context.reader, contents, contents.entries, words, period, Parts(advance))
-    part.write(folder)
+    masked = record(_scan(folder, shards).collect()) if shards else Part.join([])
+    entries = Entries([*contents.entries.parts, masked])
+    around = surround(context.reader, contents, entries, words, period, Parts(advance))
+    Part.join([masked, around]).write(folder)

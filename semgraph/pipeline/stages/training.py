@@ -1,4 +1,4 @@
-"""The stages that learn from the corpus: word vectors, the masked model's tops, and the spaces."""
+"""The stages that learn from the corpus: word vectors, and the masked model's tops."""
 
 import json
 import shutil
@@ -10,14 +10,8 @@ import numpy as np
 import polars as pl
 from safetensors.torch import save
 
-from semgraph.analysis.reading import (
-    VIEWS,
-    calibration_uses,
-    read_top,
-    write_spaces,
-)
+from semgraph.analysis.reading import read_top
 from semgraph.analysis.selection import Selection
-from semgraph.corpus.index.sampling import priority
 from semgraph.models import tuning, word2vec
 from semgraph.models.hardware import cores, side_by_side, workers
 from semgraph.models.masked import MaskedModel, Weights
@@ -28,7 +22,6 @@ from semgraph.pipeline.stages.vectors import train_period
 from semgraph.progress import Parts, Progress, Step
 from semgraph.settings import Settings
 from semgraph.store.texts import Texts
-from semgraph.store.vectors import write_array
 
 OTHERS = 5  # the most other periods whose tops are scored on a period's held-out sentences
 SHORT_SENTENCE = 5  # tokens; so many sentences as this allows are fetched to fill a budget
@@ -83,7 +76,7 @@ def tuning_sentences(
     """Return a period's sentences to train on and to hold out. No text is in both."""
     ids = np.arange(*texts.bounds[period : period + 2])
     # Samples of uses come from the start of this order, so the model has seen few of them.
-    ids = ids[np.argsort(priority(ids, texts.seed))[::-1]]
+    ids = ids[np.argsort(texts.priority(ids))[::-1]]
     if tokens is not None:
         ids = ids[: (tokens + tuning.HELD_OUT) // SHORT_SENTENCE]
     found = texts.for_models(pl.Series(ids, dtype=pl.UInt32)).unique(maintain_order=True)
@@ -136,18 +129,3 @@ def _check(context: Context, folder: Path, advance: Advance, period: int, tops: 
         )
         row |= {"own": own, "untuned": untuned, "others": round(sum(rest) / len(rest), 4)}
     (folder / "loss.json").write_bytes(json.dumps(row).encode())
-
-
-def spaces_stage(folder: Path, scratch: Path, runner: Runner) -> None:
-    """Write the space of each view."""
-    (seen,) = runner.run(Step.PROJECTING, [Piece(scratch / "seen", _calibrate)], 1)
-    uses = pl.read_parquet(seen / "uses.parquet", glob=False)
-    write_spaces(folder, uses, {view: np.load(seen / f"{view}.npy") for view in VIEWS})
-
-
-def _calibrate(context: Context, folder: Path, advance: Advance) -> None:
-    uses = calibration_uses(context.texts, context.settings)
-    uses.write_parquet(folder / "uses.parquet")
-    states = context.models.views(uses, None, None, lambda count: advance(count / 2 / len(uses)))
-    for view in VIEWS:
-        write_array(folder / f"{view}.npy", states[view])

@@ -1,0 +1,88 @@
+"""Read what a word's graphs need: its substitutes, and its neighbours' own."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+import polars as pl
+
+from semgraph.analysis.neighbours import Neighbours
+from semgraph.analysis.reading import Reader
+from semgraph.analysis.recording import record
+from semgraph.analysis.sampling import sample
+from semgraph.analysis.selection import Selection, whole_word
+from semgraph.progress import Progress
+from semgraph.settings import FEWEST_USES
+from semgraph.store.contents import Contents
+from semgraph.store.entries import Entries, Part
+
+MOST_NEIGHBOURS = 0.5  # of a sample's size
+
+
+def with_neighbours(reader: Reader, uses: pl.DataFrame, period: int) -> pl.DataFrame:
+    """Add the period's other words to a sample that already covers most of them.
+
+    They are the neighbours that graphs will need. Here they share sentences that are being read
+    anyway, and later each would take a pass of its own.
+    """
+    texts, sample_size = reader.texts, reader.settings.sample_sizes.neighbour
+    others = np.setdiff1d(reader.real_words(period), uses["word"].to_numpy())
+    if texts.distinct[others, period].clip(max=sample_size).sum() > MOST_NEIGHBOURS * len(uses):
+        return uses
+    more = sample(texts, [whole_word(texts, word) for word in others.tolist()], period, sample_size)
+    return pl.concat([uses, more]).sort("sentence", "start", "key")
+
+
+def surround(
+    reader: Reader,
+    contents: Contents,
+    entries: Entries,
+    words: Sequence[Selection],
+    period: int,
+    progress: Progress,
+) -> Part:
+    """Return what the words' graphs in one period need and `entries` lacks.
+
+    A neighbour that is expanded needs substitutes, and every neighbour needs a mean vector.
+    The period advances by 1 in all.
+    """
+    texts, sample_sizes, layers = (
+        contents.texts,
+        contents.settings.sample_sizes,
+        contents.settings.layers,
+    )
+    parts: list[Part] = []
+    for depth in range(1, len(layers) + 1):
+        known = Entries([*entries.parts, *parts])
+        inner = depth < len(layers)
+        reached = set(_reached(Neighbours(contents, known, period), words, layers[:depth]))
+        near = [whole_word(texts, texts.ids[word]) for word in sorted(reached)]
+        unmasked = [w for w in near if inner and known.substitutes(w.key, period) is None]
+        unseen = [word for word in near if known.vector(word.key, period) is None]
+        few = sample(texts, unseen, period, sample_sizes.leaf)
+        many = sample(texts, unmasked, period, sample_sizes.neighbour)
+        if few.is_empty() and many.is_empty():
+            progress.advance(1 / len(layers))
+            continue
+
+        def advance(uses: int, total: int = len(few) + len(many)) -> None:
+            progress.advance(uses / total / len(layers))
+
+        masked = reader.substitutes(many, period, advance) if len(many) else many
+        parts.append(record(masked, reader.vectors(few, advance) if len(few) else None))
+    return Part.join(parts)
+
+
+def _reached(neighbours: Neighbours, words: Sequence[Selection], layers: tuple) -> Iterator[str]:
+    """Yield the outermost words of every graph that the words have, by either method."""
+    entries, period = neighbours.entries, neighbours.period
+    for word in words:
+        substitutes = entries.substitutes(word.key, period)
+        if substitutes is None or len(substitutes) < FEWEST_USES:
+            continue
+        graphs = [neighbours.graph(word, layers)]
+        if (clusters := entries.clusters(word.key, period)) is not None:
+            substitutes, pooled, local = clusters
+            for members in [pooled] if np.array_equal(pooled, local) else [pooled, local]:
+                graphs.append(neighbours.graph(word, layers, members, substitutes))
+        for graph in graphs:
+            yield from (name for name, layer in graph.nodes(data="layer") if layer == len(layers))

@@ -1,6 +1,8 @@
 """One skip-gram model for each period."""
 
+import io
 import math
+import os
 import tempfile
 from collections.abc import Callable, Iterable
 from itertools import count, pairwise
@@ -16,6 +18,7 @@ from semgraph.settings import Vectors
 # The least that a very large period is trained on, in tokens over all passes. The quality of
 # vectors follows that number, whether the tokens are new or repeated.
 AMPLE = 45_000_000
+WINDOWS = os.name == "nt"
 
 
 def min_count(settings: Vectors, tokens: int) -> int:
@@ -47,6 +50,20 @@ def vocabulary(stream: pl.DataFrame | Chunks, settings: Vectors) -> pl.DataFrame
     return pl.concat(counts).group_by("term").sum().filter(enough).sort("term")
 
 
+def _source(path: Path) -> dict[str, Any]:
+    """Return how gensim is to be given a file of sentences.
+
+    By its name is best: gensim then trains without Python's lock, so periods really run side by
+    side. But it takes the name for UTF-8, and loops for ever if the file does not open. On Windows
+    that happens for a user named Jürgen, or while a virus scanner holds the file.
+    """
+    from gensim.models.word2vec import LineSentence
+
+    if WINDOWS or os.fsencode(path) != str(path).encode(errors="replace"):
+        return {"corpus_iterable": LineSentence(io.BytesIO(path.read_bytes()))}
+    return {"corpus_file": str(path)}
+
+
 class SkipGram:
     """A model of the terms in `counts`. `rows` says where `model` keeps each of them."""
 
@@ -73,8 +90,7 @@ class SkipGram:
             def on_epoch_end(self, model: Any) -> None:
                 advance(tokens / total / passes)
 
-        # From files gensim trains without Python's lock, so periods really run side by side.
-        with tempfile.TemporaryDirectory() as folder:
+        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
             paths = (Path(folder, f"{number}.txt") for number in count())
             parts = [
                 (path, self._write(path, part)) for part, path in zip(stream, paths, strict=False)
@@ -87,7 +103,7 @@ class SkipGram:
             rates = np.interp(done, done[[0, -1]], [self.model.alpha, self.model.min_alpha])
             for (path, tokens), (start, end) in zip(turns, pairwise(rates.tolist()), strict=True):
                 self.model.train(
-                    corpus_file=str(path), total_words=tokens, epochs=together,
+                    **_source(path), total_words=tokens, epochs=together,
                     start_alpha=start, end_alpha=end, callbacks=[Report()],
                 )  # fmt: skip
 

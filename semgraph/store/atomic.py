@@ -4,17 +4,33 @@ import hashlib
 import os
 import re
 import shutil
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from secrets import token_hex
+from typing import Any, TypeVar
 
 from semgraph.errors import StudyError
 
+Result = TypeVar("Result")
 PARTIAL = ".partial"
+PAUSES = (0.02, 0.05, 0.1, 0.2, 0.5, 1, 1, 2, 3)  # seconds
 # Libraries written in Rust report a failed write in an error of their own, with only these words.
 RUST_FAULT = re.compile(r"([^:]+) \(os error \d+\)")
 FOOTER_FAULT = "thrift: transport error"  # all that Polars says of one in a Parquet footer
+
+
+def patiently(action: Callable[..., Result], *arguments: Any) -> Result:
+    """Open, move or delete a file, and try again for some seconds if that is refused.
+
+    Windows refuses while another program has the file open, as a virus scanner has each new one.
+    """
+    for pause in PAUSES:
+        with suppress(PermissionError):
+            return action(*arguments)
+        time.sleep(pause)
+    return action(*arguments)
 
 
 def _partial(path: Path) -> Path:
@@ -24,7 +40,8 @@ def _partial(path: Path) -> Path:
 
 def _flush(path: Path) -> None:
     """A power cut can keep a rename and lose the bytes, and a network disk may refuse them late."""
-    with path.open("r+b") as file:  # Windows flushes only a file that is open for writing
+    # Windows flushes only a file that is open for writing.
+    with patiently(path.open, "r+b") as file:
         os.fsync(file.fileno())
 
 
@@ -35,7 +52,7 @@ def replacing(path: Path) -> Iterator[Path]:
     try:
         yield partial
         _flush(partial)
-        partial.replace(path)
+        patiently(partial.replace, path)
     finally:
         partial.unlink(missing_ok=True)
 
@@ -50,7 +67,7 @@ def filling(folder: Path) -> Iterator[Path]:
         for path in _files(partial):
             _flush(path)
         try:
-            partial.rename(folder)
+            patiently(partial.rename, folder)
         except OSError:
             if not folder.is_dir():
                 raise
@@ -64,7 +81,7 @@ def discard(folder: Path, bin_folder: Path) -> None:
     Windows moves no folder that has a file open. It then stays, whole.
     """
     with suppress(OSError):
-        shutil.rmtree(folder.rename(_partial(bin_folder / "old")))
+        shutil.rmtree(patiently(folder.rename, _partial(bin_folder / "old")))
 
 
 def checksums(folder: Path) -> dict[str, str]:

@@ -13,7 +13,15 @@ from pydantic import TypeAdapter
 from pydantic_core import to_jsonable_python
 
 from semgraph.errors import Message, StudyError
-from semgraph.store.atomic import PARTIAL, checksums, discard, disk_faults, filling, replacing
+from semgraph.store.atomic import (
+    PARTIAL,
+    checksums,
+    discard,
+    disk_faults,
+    filling,
+    patiently,
+    replacing,
+)
 from semgraph.store.manifest import MANIFEST, Manifest, read_manifest
 
 CHECKSUMS = "checksums.json"
@@ -106,7 +114,7 @@ class Writer:
                     "the study from a copy, or build it again in a new folder."
                 )
             discard(done, self._work)
-            made.rename(done)
+            patiently(made.rename, done)
             self._whole[done], self._sums[done.name] = True, sums
             self._write_sums()
             discard(made.parent, self._work)

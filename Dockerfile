@@ -6,7 +6,12 @@ COPY requirements.txt .
 # Name PyTorch's index of processor builds here, to leave out 3 GB of CUDA: see docs/installing.md.
 ARG PIP_EXTRA_INDEX_URL
 RUN pip install --no-cache-dir -r requirements.txt
-COPY . .
+# Each part is named, since a clone may also hold its owner's corpora and studies.
+COPY pyproject.toml README.md LICENSE app.py ./
+COPY .streamlit/config.toml .streamlit/
+COPY cache/demo cache/demo
+COPY pages pages
+COPY semgraph semgraph
 RUN pip install --no-cache-dir --no-deps .
 
 USER 1000

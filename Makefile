@@ -5,9 +5,9 @@ BIN := .venv/bin
 
 .PHONY: run test lint setup demo
 
-run: setup
-	$(if $(CORPUS),$(BIN)/semgraph build "$(CORPUS)" --out "$(STUDY)")
-	$(BIN)/semgraph app "$(STUDY)" --port $(PORT)
+run:
+	$(if $(CORPUS),$(PYTHON) start.py build "$(CORPUS)" --out "$(STUDY)")
+	$(PYTHON) start.py app "$(STUDY)" --port $(PORT)
 
 test: setup
 	$(BIN)/python -m pytest -n 2 --dist loadfile
@@ -21,9 +21,5 @@ lint: setup
 demo: setup
 	$(BIN)/python -m precompute.demo
 
-setup: .venv/installed
-
-.venv/installed: requirements.txt pyproject.toml
-	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet -r requirements.txt -e ".[dev]"
-	touch $@
+setup:
+	$(PYTHON) start.py --setup dev

@@ -8,6 +8,7 @@ import subprocess
 import sys
 import time
 from contextlib import contextmanager
+from pathlib import Path
 from urllib.parse import parse_qsl, urlsplit
 
 import polars as pl
@@ -61,9 +62,9 @@ def _listens(port):
 @contextmanager
 def chromium():
     program = shutil.which("chromium") or shutil.which("chromium-browser")
-    if program is None:
-        pytest.fail("The browser tests need chromium on PATH.")
     with sync_playwright() as playwright:
+        if program is None and not Path(playwright.chromium.executable_path).exists():
+            pytest.fail("The browser tests need chromium on PATH, or: playwright install chromium")
         yield playwright.chromium.launch(executable_path=program)
 
 

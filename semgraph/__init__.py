@@ -5,7 +5,7 @@
 
 from typing import Any
 
-from semgraph.api import build, open
+from semgraph.api import build, open, update
 from semgraph.errors import CorpusError, ModelError, SemgraphError, StudyError, WordError
 
 __all__ = [
@@ -17,6 +17,7 @@ __all__ = [
     "WordError",
     "build",
     "open",
+    "update",
 ]
 
 

@@ -1,4 +1,4 @@
-"""`semgraph.build` and `semgraph.open`."""
+"""`semgraph.build`, `semgraph.update` and `semgraph.open`."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -44,6 +44,16 @@ def build(
     with progress_bars(quiet) as progress:
         run_build(corpus, Path(out), settings, progress, scheduler)
     return open(out)
+
+
+def update(path: str | Path, quiet: bool = False) -> "Study":
+    """Find a study's senses anew with today's model, from its own sentences, and open it."""
+    from semgraph.pipeline.updating import update_study
+    from semgraph.terminal import progress_bars
+
+    with progress_bars(quiet) as progress:
+        update_study(Path(path).expanduser(), progress)
+    return open(path)
 
 
 def run_build(

@@ -97,6 +97,12 @@ class Settings(Frozen):
     words: tuple[str, ...] = ()
     vocabulary: NonNegativeInt = 2000
 
+    def seen_from(self, study: Path) -> "Settings":
+        """Return a study's settings with its models' folders, which it names relative to itself."""
+        names = {role: getattr(self, role) for role in MODELS}
+        folders = {role: str(study / name) for role, name in names.items() if name.startswith(".")}
+        return self.model_copy(update=folders)
+
     def model_name(self, role: str) -> str:
         """Return a model's name for readers, who are not told where its folder lies.
 

@@ -45,9 +45,7 @@ class Models:
     @classmethod
     def of_study(cls, contents: Contents) -> "Models":
         """Return the models that a study was built with. It names a folder relative to itself."""
-        names = {role: getattr(contents.settings, role) for role in MODELS}
-        folders = {r: str(contents.folder / n) for r, n in names.items() if n.startswith(".")}
-        return cls(contents.settings.model_copy(update=folders), contents.manifest.revisions)
+        return cls(contents.settings.seen_from(contents.folder), contents.manifest.revisions)
 
     def portable_settings(self, study: Path) -> Settings:
         """Return the settings with a model's folder named relative to the study."""

@@ -7,7 +7,7 @@ import typer
 
 from semgraph import terminal
 from semgraph.cli import building, evaluating, exporting, inspecting, serving, words
-from semgraph.errors import SemgraphError
+from semgraph.errors import OutdatedStudyError, SemgraphError
 
 app = typer.Typer(
     help="See how words change meaning over time.",
@@ -19,6 +19,7 @@ app = typer.Typer(
 
 app.command()(inspecting.inspect)
 app.command()(building.build)
+app.command()(building.update)
 app.command("app")(serving.dashboard)
 app.command()(words.show)
 app.command()(words.changes)
@@ -37,4 +38,6 @@ def main(arguments: list[str] | None = None) -> None:
         app(arguments, prog_name="semgraph")
     except SemgraphError as error:
         terminal.say(str(error), "red", error=True)
+        if isinstance(error, OutdatedStudyError):
+            terminal.say("Run `semgraph update` on its folder.", "red", error=True)
         sys.exit(1)

@@ -1,4 +1,4 @@
-"""`semgraph build`."""
+"""`semgraph build` and `semgraph update`."""
 
 import signal
 from collections.abc import Iterator
@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
-from typer import Exit, Option
+from typer import Argument, Exit, Option
 
 from semgraph import api, terminal
 from semgraph.cli.options import (
@@ -86,6 +86,13 @@ def build(
         "Masked loss (lower is better)",
     )
     terminal.say(f'Built {out}. Open it with: semgraph app "{out}"')
+
+
+def update(study: Annotated[Path, Argument(help="The study's folder.")]) -> None:
+    """Find a study's senses anew with today's model. It needs only the study."""
+    with _interruptible():
+        api.update(study)
+    terminal.say(f"Updated {study}.")
 
 
 @contextmanager

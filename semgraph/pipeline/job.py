@@ -43,7 +43,7 @@ Report = dict[str, dict[str, float]]
 
 
 def run_job(
-    documents: Documents,
+    documents: Documents | Manifest,
     out: Path,
     settings: Settings,
     progress: Progress,
@@ -51,6 +51,7 @@ def run_job(
 ) -> Report:
     """Build a study, or bring one up to date, and return each stage's seconds and uses.
 
+    Given the study's own manifest for `documents`, its sentences and words stay as they are.
     With the address of a Dask `scheduler`, its workers do the stages' pieces.
     """
     with _client(scheduler, progress) as client:
@@ -91,14 +92,16 @@ class Job:
     def __init__(
         self,
         writer: Writer,
-        documents: Documents,
+        documents: Documents | Manifest,
         settings: Settings,
         models: Models,
         progress: Progress,
     ) -> None:
         self.writer, self.documents, self.settings = writer, documents, settings
         self.models, self.progress = models, progress
-        self.corpus = corpus_fingerprint(documents)
+        self.corpus = (
+            documents.corpus if isinstance(documents, Manifest) else corpus_fingerprint(documents)
+        )
         self.targets: list[Selection] = []
         self.report: Report = {}
 
@@ -108,11 +111,7 @@ class Job:
             progress.say(
                 "The earlier study stays as it is until this build has finished.", lasting=False
             )
-        corpus = self._stage(
-            "corpus",
-            index_inputs(self.corpus, settings),
-            lambda folder: index_corpus(folder, self.documents, settings, progress),
-        )
+        corpus = self._corpus_stage()
         context = Context(Contents(self.writer.folder, self._manifest()), self.models)
         if context.texts.cleaning is not None:
             progress.say(summary(context.texts.cleaning))
@@ -133,6 +132,16 @@ class Job:
         self.writer.publish(self._manifest(complete=True))
         self.writer.tidy([*RECIPES, "spaces"])  # formats 1 and 2 had that stage
 
+    def _corpus_stage(self) -> str:
+        documents, settings = self.documents, self.settings
+        if isinstance(documents, Manifest):
+            return self.writer.keep("corpus", documents.stages["corpus"])
+        return self._stage(
+            "corpus",
+            index_inputs(self.corpus, settings),
+            lambda folder: index_corpus(folder, documents, settings, self.progress),
+        )
+
     def _after_corpus(self, corpus: str) -> None:
         """What users look at first is made first: senses and the ranking, and then graphs."""
         settings, context = self.settings, self.runner.context
@@ -152,7 +161,9 @@ class Job:
         self.progress.start(Step.READY)
 
         finish_sequential = self._begin_sequential(corpus)
-        tuned = self._shared("tuned", [corpus, masked, settings.tuning, seed], training.tuned_stage)
+        tuned = self._shared(
+            "tuned", [corpus, [masked[0], settings.tuning, *masked[1:]], seed], training.tuned_stage
+        )
         self._offer()
         drawn_with = [tuned, vectors, settings.layers, sizes.neighbour, sizes.leaf, sizes.masked]
         last = self._entries("near", neighbours_stage, [senses, drawn_with], words, sizes.target)

@@ -121,6 +121,16 @@ class Writer:
         self.stages[name] = done.name
         return done
 
+    def keep(self, name: str, stage: str) -> str:
+        """Carry over a stage of the earlier study that cannot be made again."""
+        if not self.has(self.folder / stage):
+            raise StudyError(
+                f"The study is damaged in {stage}. Restore it from a copy, or build it again "
+                "from its texts."
+            )
+        self.stages[name] = stage
+        return stage
+
     def scratch(self, name: str) -> Path:
         """Return a folder that outlives an interruption, but not a finished build."""
         path = self._work / name

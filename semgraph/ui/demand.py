@@ -8,13 +8,14 @@ import streamlit as st
 
 from semgraph.analysis.selection import Selection
 from semgraph.charts.timeline import counted
-from semgraph.errors import SemgraphError
+from semgraph.errors import OutdatedStudyError, SemgraphError
 from semgraph.settings import parse_layers
 from semgraph.store.manifest import Manifest
 from semgraph.study import Study
 from semgraph.ui import address, hosting
 from semgraph.ui.network import Panel, show_networks
 from semgraph.ui.text import heading, note, notice, plain_errors
+from semgraph.ui.updating import offer_update
 from semgraph.words.history import History
 from semgraph.words.tasks import QUEUE, Task
 
@@ -49,6 +50,9 @@ def require(study: Study, chosen: Selection) -> int | None:
     heading(chosen.name, 1)
     try:
         request = _request(study, chosen.key, sample_size)
+    except OutdatedStudyError as refusal:
+        offer_update(study, refusal)
+        st.stop()
     except SemgraphError as refusal:
         notice(hosting.told(refusal), "problem")
         st.button("Try again", type="primary")
@@ -127,8 +131,8 @@ def _progress(study: Study, chosen: Selection, request: Request, typed: str) -> 
         heading(f"Waiting for {counted(ahead, 'other word')}…" if ahead else f"{task.doing}…", 3)
         st.progress(task.fraction)
         note(
-            "Each period's graph appears when it is ready, and the senses come last. The result "
-            "is kept. You can browse the indexed words meanwhile."
+            "Each period's graph appears when it is ready, and the result is kept. "
+            "You can browse the indexed words meanwhile."
         )
         if st.button("Cancel"):
             task.leave(request)

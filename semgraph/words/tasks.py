@@ -4,7 +4,7 @@ from collections.abc import Callable
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
 from functools import cached_property, partial
 from threading import Event, Lock
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import networkx as nx
 
@@ -28,7 +28,7 @@ class Task(Progress):
     def __init__(self) -> None:
         self.doing, self.done, self.total = Step.WAITING, 0.0, 1.0
         self.graphs: dict[int, nx.Graph | None] = {}
-        self.future: Future[Part] = Future()
+        self.future: Future[Any] = Future()
         self._cancelled = Event()
         self._waiters: set[object] = set()
 
@@ -90,7 +90,7 @@ class Queue:
         self._tasks: list[Task] = []
         self._lock = Lock()
 
-    def add(self, work: Callable[[Task], Part]) -> Task:
+    def add(self, work: Callable[[Task], object]) -> Task:
         """Put work in line. Raises `SemgraphError` if the line is at its `longest`."""
         with self._lock:
             self._tasks = self._live()

@@ -48,3 +48,19 @@ def test_its_labels_apply_and_can_be_added_to(stored):
     assert sum(period.hidden for period in history.periods) == 2
     study.edit(history).rename(named.id, "state")
     assert "state" in [sense.label for sense in study.history("power").senses]
+
+
+def test_an_earlier_format_updates_itself_from_its_own_sentences(tmp_path):
+    shutil.unpack_archive(Path(__file__).parents[1] / "formats" / "2.zip", tmp_path)
+    old = semgraph.open(tmp_path)
+    labels = (tmp_path / "labels.json").read_bytes()
+    with pytest.raises(semgraph.StudyError, match="must be updated"):
+        old.history("nation")
+    new = semgraph.update(tmp_path, quiet=True)
+    assert new.manifest.format == FORMAT and new.indexed() == old.indexed()
+    assert {"corpus", "vectors", "tuned"} <= dict(
+        new.manifest.stages.items() & old.manifest.stages.items()
+    ).keys()
+    assert new.history("nation").sense_count >= 1
+    assert (tmp_path / "labels.json").read_bytes() == labels
+    assert "foreign power" in [sense.label for sense in new.history("power").senses]

@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from semgraph.analysis.descriptions import describe, sense_id
+from semgraph.analysis.descriptions import phrases_of, sense_id
 from semgraph.analysis.outline import outline
 from semgraph.analysis.selection import Selection, counts_of
 from semgraph.senses.findings import findings, senses_of, vectors_of
 from semgraph.senses.score import most_changed
-from semgraph.settings import FEWEST_USES, SUBSTITUTES
+from semgraph.settings import FEWEST_USES
 from semgraph.store.entries import CHANGES, MEANS, NONE, USES, Part, packed, with_all
 from semgraph.store.texts import Texts
 
@@ -51,9 +51,9 @@ def with_senses(
     for t in np.flatnonzero(np.bincount(period) >= FEWEST_USES):
         local[period == t] = senses_of(seen.filter(period=t)).sense
 
-    named = seen.with_columns(sense=pl.Series(map(sense_id, proposal.sense.tolist())))
-    described = describe(texts, chosen, named, np.full((len(seen), SUBSTITUTES), -1))
-    labels = [described[sense_id(sense)].label for sense in range(proposal.sense.max() + 1)]
+    ids = pl.Series(map(sense_id, proposal.sense.tolist()))
+    phrases = phrases_of(texts, seen.with_columns(sense=ids, typical=proposal.typical))
+    labels = [phrases[sense_id(sense)] for sense in range(proposal.sense.max() + 1)]
     tree, vectors = proposal.tree, vectors_of(seen)
     uses = seen.with_columns(
         sense=proposal.sense, local=local, typical=proposal.typical, fine=tree.fine

@@ -1,5 +1,6 @@
 """A word's history, as the command line prints it."""
 
+from semgraph.charts.facts import sense_facts
 from semgraph.terminal import say, table
 from semgraph.words.history import History
 
@@ -23,6 +24,9 @@ def print_history(history: History) -> None:
         earliest = first and f"{first.date or first.source}{known}"
         rows.append((sense.id, sense.label, ", ".join(sense.context[:5]), earliest))
     table(["Sense", "Label", "Typical context", "Earliest use"], rows)
+    for sense in history.senses:
+        if definition := sense_facts(history, sense).get("Definition"):
+            say(f"{sense.id}: {definition}")
 
     shares = []
     for period in history.periods:

@@ -6,6 +6,7 @@ import plotly.graph_objects as go
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from semgraph.charts.facts import sense_facts
 from semgraph.charts.network.figure import network_figure
 from semgraph.charts.printing.picture import picture
 from semgraph.charts.shares import shares_chart
@@ -27,7 +28,7 @@ def report(study: Study, history: History) -> bytes:
         loader=PackageLoader("semgraph.export", ""), autoescape=True, undefined=StrictUndefined,
         trim_blocks=True, lstrip_blocks=True,
     )  # fmt: skip
-    shown = (probability, sample_note, sense_colour, sense_name, too_few)
+    shown = (probability, sample_note, sense_colour, sense_facts, sense_name, too_few)
     templates.filters |= {function.__name__: function for function in shown}
     page = templates.get_template("report.html").render(
         history=history,

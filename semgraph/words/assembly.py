@@ -93,15 +93,16 @@ class Word:
         if not any(outcome.applies for outcome in self.replay.outcomes):
             return self.change
         named = self.uses.with_columns(sense=pl.Series(map(sense_id, self.uses["sense"])))
-        described = self._described(named)
+        described = self._described(named, True)
         labels = [
             described[sense_id(s)].label if sense_id(s) in described else ""
             for s in range(self.replay.sense.max() + 1)
         ]
         return self.change | outline(self.uses, labels, self.change["p"], self.periods)
 
-    def _described(self, uses: pl.DataFrame) -> dict[str, Description]:
-        described = describe(self.texts, self.chosen, uses, self.substitutes)
+    def _described(self, uses: pl.DataFrame, pooled: bool) -> dict[str, Description]:
+        stored = self.change if pooled else None
+        described = describe(self.texts, self.chosen, uses, self.substitutes, stored)
         names = {sense_id(sense): name for sense, name in self.replay.names.items()}
         return {s: replace(d, label=names.get(s) or d.label) for s, d in described.items()}
 
@@ -143,7 +144,7 @@ class Word:
             self._period(t, method, grouping, senses, ranked.filter(pl.col("period") == t))
             for t, (grouping, senses) in enumerate(zip(groupings, alignment.senses, strict=True))
         ]
-        senses = self._senses(method, uses, periods)
+        senses = self._senses(method, align, uses, periods)
         forms = forms_of(self.texts, self.chosen).with_columns(pl.col("uses").arr.sum())
         has_tree = align == "pooled" and self.change["joins"] is not None
         return History(
@@ -264,12 +265,12 @@ class Word:
         return replace(period, graph=graph, clusters=clusters, shares=tuple(shares))
 
     def _senses(
-        self, method: str, uses: pl.DataFrame, periods: Sequence[Period]
+        self, method: str, align: str, uses: pl.DataFrame, periods: Sequence[Period]
     ) -> tuple[Sense, ...]:
         found = {share.sense for period in periods for share in period.shares}
         if method == "usage":
             found |= set(uses["sense"].drop_nulls())
-        described = self._described(uses)
+        described = self._described(uses, align == "pooled")
         notes = {sense_id(s): note for s, note in self.replay.notes.items() if s is not None}
         unsorted = uses.filter(pl.col("sense").is_null())["sentence"]
         classified_until = min([self.classified_until, *unsorted])
@@ -278,7 +279,7 @@ class Word:
             about = described.get(sense, Description("", (), ()))
             if method == "components":
                 words = _lasting_words(periods, sense)
-                about = Description(", ".join(words[:LABEL_WORDS]), words, about.context)
+                about = replace(about, label=", ".join(words[:LABEL_WORDS]), substitutes=words)
             label = RESIDUAL_LABELS[method] if sense == RESIDUAL else about.label
             first = uses.filter(sense=sense).sort("sentence", "start").head(1)
             earliest = next(_as_uses(first), None)
@@ -287,7 +288,18 @@ class Word:
             )
             note = notes.get(sense, "")
             senses.append(
-                Sense(sense, label, about.substitutes, about.context, earliest, of_all, note)
+                Sense(
+                    sense,
+                    label,
+                    about.substitutes,
+                    about.context,
+                    earliest,
+                    of_all,
+                    note,
+                    about.phrase or label,
+                    about.definition,
+                    about.unlisted,
+                )
             )
         return tuple(senses)
 

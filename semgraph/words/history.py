@@ -41,7 +41,10 @@ class Use:
 
 @dataclass(frozen=True)
 class Sense:
-    """`earliest_of_all` says that every use before `earliest` was classified too."""
+    """`earliest_of_all` says that every use before `earliest` was classified too.
+
+    A sense is `unlisted` if it plainly fits none of the dictionary's entries.
+    """
 
     id: str
     label: str
@@ -50,6 +53,9 @@ class Sense:
     earliest: Use | None
     earliest_of_all: bool
     note: str = ""
+    phrase: str = ""
+    definition: str | None = None
+    unlisted: bool = False
 
 
 @dataclass(frozen=True)

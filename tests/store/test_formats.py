@@ -5,6 +5,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from tiny import make_tiny
 
 import semgraph
 from semgraph.store.manifest import FORMAT
@@ -50,17 +51,19 @@ def test_its_labels_apply_and_can_be_added_to(stored):
     assert "state" in [sense.label for sense in study.history("power").senses]
 
 
-def test_an_earlier_format_updates_itself_from_its_own_sentences(tmp_path):
+def test_an_earlier_format_updates_itself_from_its_own_sentences(tmp_path_factory, tmp_path):
+    shutil.copytree(make_tiny(tmp_path_factory).model, tmp_path / "model")
+    tmp_path /= "study"
     shutil.unpack_archive(Path(__file__).parents[1] / "formats" / "2.zip", tmp_path)
     old = semgraph.open(tmp_path)
     labels = (tmp_path / "labels.json").read_bytes()
     with pytest.raises(semgraph.StudyError, match="must be updated"):
-        old.history("nation")
+        old.history("great")
     new = semgraph.update(tmp_path, quiet=True)
     assert new.manifest.format == FORMAT and new.indexed() == old.indexed()
-    assert {"corpus", "vectors", "tuned"} <= dict(
+    assert {"corpus", "vectors"} <= dict(
         new.manifest.stages.items() & old.manifest.stages.items()
     ).keys()
-    assert new.history("nation").sense_count >= 1
+    assert new.history("great").sense_count >= 1
     assert (tmp_path / "labels.json").read_bytes() == labels
     assert "foreign power" in [sense.label for sense in new.history("power").senses]

@@ -5,6 +5,7 @@ from html import escape
 
 import streamlit as st
 
+from semgraph.charts.facts import sense_facts
 from semgraph.charts.style import sense_colour
 from semgraph.charts.table import Column, probability, table_markup
 from semgraph.charts.timeline import counted, sample_note, sense_name, too_few
@@ -92,14 +93,9 @@ def sentence(use: Use) -> str:
 
 
 def _card(history: History, sense: Sense, now: Period) -> str:
-    facts = {
-        "Words used in its place" if history.method == "usage" else "Neighbours": sense.substitutes,
-        "Typical context": sense.context,
-    }
     listed = "".join(
-        f"<dt>{name}</dt><dd>{escape(', '.join(words))}</dd>"
-        for name, words in facts.items()
-        if words and sense.id != RESIDUAL
+        f"<dt>{name}</dt><dd>{escape(fact)}</dd>"
+        for name, fact in sense_facts(history, sense).items()
     )
     sentences = _in_period(now, sense)
     sentences += _folded(

@@ -28,6 +28,7 @@ def build(
     words: Sequence[str] | str | None = None,
     quiet: bool = False,
     scheduler: str | None = None,
+    device: str | None = None,
     **options: Any,
 ) -> "Study":
     """Build a study from files, folders, or a pandas or Polars DataFrame, and open it.
@@ -42,7 +43,7 @@ def build(
         options["spellings"] = read_spellings(options["spellings"])
     settings = choose(words=words, **options)
     with progress_bars(quiet) as progress:
-        run_build(corpus, Path(out), settings, progress, scheduler)
+        run_build(corpus, Path(out), settings, progress, scheduler, device)
     return open(out)
 
 
@@ -57,7 +58,12 @@ def update(path: str | Path, quiet: bool = False) -> "Study":
 
 
 def run_build(
-    corpus: Any, out: Path, settings: Settings, progress: Progress, scheduler: str | None = None
+    corpus: Any,
+    out: Path,
+    settings: Settings,
+    progress: Progress,
+    scheduler: str | None = None,
+    device: str | None = None,
 ) -> dict[str, dict[str, float]]:
     """Build, and return each stage's figures. The quick checks of input come first."""
     from semgraph.corpus.documents import read_documents
@@ -81,6 +87,8 @@ def run_build(
     if skipped := documents.left_out.height:
         progress.say(f"{skipped:,} rows or files were skipped.")
     progress.start(Step.LOADING)
+    from semgraph.models.hardware import using
     from semgraph.pipeline.job import run_job
 
-    return report | run_job(documents, out, settings, progress, scheduler)
+    with using(device):
+        return report | run_job(documents, out, settings, progress, scheduler)

@@ -9,6 +9,7 @@ class Step(StrEnum):
 
     JOINING = "Joining the cluster"
     READING = "Reading the corpus"
+    DOWNLOADING = "Downloading a language model, which is needed only once"
     LOADING = "Loading the language models"
     LOADING_WORKERS = "Loading the language models on the workers"
     INDEXING = "Finding sentences and words"

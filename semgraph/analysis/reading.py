@@ -32,7 +32,7 @@ class Models:
         self.settings = settings
         wanted = revisions or {}
         self.sense = load_sense_encoder(settings.sense_model, wanted.get("sense_model"))
-        self._encoder = load(settings.model, wanted.get("model"))
+        self._encoder = load(settings.model, wanted.get("model"), masked=True)
         self._masked: MaskedModel | None = None
         self._lock = Lock()
         self.revisions = {"model": self._encoder.revision, "sense_model": self.sense.revision}

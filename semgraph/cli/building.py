@@ -4,7 +4,7 @@ import signal
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from typer import Argument, Exit, Option
 
@@ -61,6 +61,10 @@ def build(
     scheduler: Annotated[
         str | None, Option(help="The address of a Dask scheduler, whose workers share the work.")
     ] = None,
+    device: Annotated[
+        Literal["auto", "cpu", "cuda", "mps"] | None,
+        Option(help="Where the language models run. auto takes a GPU that passes a check."),
+    ] = None,
     as_json: Json = False,
 ) -> None:
     """Build a study from dated texts. The same command resumes an interrupted build."""
@@ -74,7 +78,7 @@ def build(
         ocr=ocr, spellings=spellings and read_spellings(spellings), pos=pos, lemmas=lemmas,
     )  # fmt: skip
     with _interruptible(), terminal.progress_bars() as progress:
-        stages = api.run_build(corpus, out, settings, progress, scheduler)
+        stages = api.run_build(corpus, out, settings, progress, scheduler, device)
     study = api.open(out)
     if as_json:
         return print_json(

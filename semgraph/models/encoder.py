@@ -8,16 +8,15 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from huggingface_hub import try_to_load_from_cache
 from torch import Tensor
 from torch.nn import functional
 
 from semgraph.errors import Message, ModelError
-from semgraph.models.hardware import device, has_fast_int8
+from semgraph.models.fetching import fetch
+from semgraph.models.hardware import device, has_fast_int8, on_device_thread
 from semgraph.models.linear import Dense, Int8
 
 FAMILIES = ("bert", "roberta", "xlm-roberta", "camembert")
-WEIGHTS = ("model.safetensors", "model.safetensors.index.json")
 SETUP = ("config.json", "*token*.json", "vocab.*", "merges.txt", "*.model")
 MAPS = ("qkv", "mix", "widen", "narrow")
 Map = Callable[[Tensor], Tensor]
@@ -152,43 +151,46 @@ def quicken(layers: Sequence[Layer], x: Tensor, batch: Batch) -> tuple[list[Laye
     return quick, x
 
 
-def load(name: str, revision: str | None) -> Encoder:
-    """Return a masked language model from a folder, the local cache or the Hugging Face hub.
+def load(name: str, revision: str | None, masked: bool = False) -> Encoder:
+    """Return a language model from a folder, the local cache or the Hugging Face hub.
 
-    Raises `ModelError` if it cannot be had, or is not of the BERT family.
+    Unless it is to be `masked`, its layers are enough, and `Encoder.head` may mean nothing.
+    Raises `ModelError` if it cannot be had, is not whole, or is not of the BERT family.
     """
+    # It is read as a folder, since `local_files_only` still lets a request out.
+    folder = fetch(name, revision)
     from transformers import AutoConfig, AutoModelForMaskedLM, AutoTokenizer, logging
+
+    def refusal(fault: str) -> ModelError:
+        return ModelError(Message(f"The model {name} {fault}", "Name another with {model}."))
 
     logging.set_verbosity_error()
     logging.disable_progress_bar()
     try:
-        # A cached model is read as a folder, since `local_files_only` still lets a request out.
-        source = str(_cached(name, revision) or name)
-        config = AutoConfig.from_pretrained(source, revision=revision)
+        config = AutoConfig.from_pretrained(folder)
         if config.model_type not in FAMILIES or config.hidden_act != "gelu":
-            raise ModelError(
-                Message(
-                    f"{name} is a {config.model_type} model, and not of one of these families: "
-                    f"{', '.join(FAMILIES)}.",
-                    "Name another masked language model with {model}.",
-                )
-            )
-        tokenizer = AutoTokenizer.from_pretrained(source, add_prefix_space=True, revision=revision)
-        model = AutoModelForMaskedLM.from_pretrained(
-            source, dtype=torch.float32, use_safetensors=True, revision=revision
+            raise refusal(f"is a {config.model_type} model, and none of {', '.join(FAMILIES)}.")
+        tokenizer = AutoTokenizer.from_pretrained(folder, add_prefix_space=True)
+        model, report = AutoModelForMaskedLM.from_pretrained(
+            folder, dtype=torch.float32, use_safetensors=True, output_loading_info=True
         )
-    except (OSError, ValueError) as error:
-        raise ModelError(
-            Message(
-                f"The model {name} could not be loaded. Check your connection to huggingface.co.",
-                "Check its name too, or give a folder that holds it with {model}.",
-            )
-        ) from error
-    if Path(name).is_dir():
-        revision = _digest(Path(name).glob("*.safetensors"))
-    elif snapshot := _cached(name, revision):
-        revision = snapshot.name
-    return _parts(name, revision, model.to(device()).requires_grad_(False), tokenizer)
+    except ModelError:
+        raise
+    except Exception as error:  # tokenizers raises a bare one
+        raise refusal(f"could not be loaded: a file in {folder} is damaged.") from error
+    # Whatever is missing, transformers fills with random numbers or leaves empty.
+    if not config.vocab_size / 2 < len(tokenizer) <= config.vocab_size:
+        raise refusal(
+            f"knows {config.vocab_size:,} tokens and its tokeniser {len(tokenizer):,}, so they "
+            "do not belong together."
+        )
+    missing = sorted(report["missing_keys"])
+    if layers := [key for key in missing if key.startswith(model.base_model_prefix)]:
+        raise refusal(f"lacks some of its weights, such as {layers[0]}.")
+    if missing and masked:
+        raise refusal("has no head for filling in a masked word, so it can suggest no words.")
+    revision = _digest(folder.glob("*.safetensors")) if Path(name).is_dir() else folder.name
+    return _parts(name, revision, model.requires_grad_(False), tokenizer)
 
 
 def folder_setup(name: str) -> list[str]:
@@ -209,14 +211,7 @@ def _digest(paths: Iterable[Path]) -> str:
     return digest.hexdigest()[:40]
 
 
-def _cached(name: str, revision: str | None) -> Path | None:
-    """Return the folder, named after its revision, in which the hub's cache has the model."""
-    if Path(name).is_dir():
-        return None
-    files = (try_to_load_from_cache(name, file, revision=revision) for file in WEIGHTS)
-    return next((Path(file).parent for file in files if isinstance(file, str)), None)
-
-
+@on_device_thread
 def _parts(name: str, revision: str | None, model: Any, tokenizer: Any) -> Encoder:
     """The weights are a map of their file, which stays in memory while any of them is held.
 
@@ -231,7 +226,7 @@ def _parts(name: str, revision: str | None, model: Any, tokenizer: Any) -> Encod
     def norm(module: Any) -> Norm:
         return Norm(module.weight.data.clone(), module.bias.data.clone(), module.eps)
 
-    table = model.base_model.embeddings
+    table = model.to(device()).base_model.embeddings
     if model.config.model_type == "bert":
         start, top = 0, model.cls.predictions
         head = Head(dense(top.transform.dense), norm(top.transform.LayerNorm), dense(top.decoder))

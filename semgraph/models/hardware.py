@@ -57,10 +57,15 @@ def using(wanted: str | None) -> Iterator[None]:
         _asked.pop()
 
 
+def asked() -> str | None:
+    """Return the device that `using` was given."""
+    return _asked[-1]
+
+
 def chosen() -> Choice:
     """Return where the models run. A GPU is used only once it has passed `gpu_check`."""
     with _CHOOSING:
-        return _choose(_asked[-1] or os.environ.get(DEVICE_VARIABLE) or "auto")
+        return _choose(asked() or os.environ.get(DEVICE_VARIABLE) or "auto")
 
 
 def device() -> torch.device:

@@ -11,7 +11,7 @@ import torch
 from torch import Tensor
 
 from semgraph.models.encoder import MAPS, Batch, Encoder, Layer, probe, quicken, run
-from semgraph.models.hardware import device
+from semgraph.models.hardware import device, on_device_thread
 from semgraph.models.linear import Dense
 from semgraph.models.passages import Passage, places, plan, read_all
 from semgraph.settings import SUBSTITUTES
@@ -58,6 +58,7 @@ class Top:
 class MaskedModel:
     """An encoder whose top `tuned` layers belong to the periods; None gives them every layer."""
 
+    @on_device_thread
     def __init__(self, encoder: Encoder, tuned: int | None) -> None:
         self.split = max(0, len(encoder.layers) - tuned) if tuned else 0
         self._probe = probe(encoder)
@@ -82,6 +83,7 @@ class MaskedModel:
         """Return the states below the top. `encoder` matters only if its embeddings are tuned."""
         return run(self._trunk, encoder.embedding(batch), batch)
 
+    @on_device_thread
     def top(self, weights: Weights, forms: pl.DataFrame) -> Top:
         """Return a period's top. `forms` has the `form` and `word` id of each allowed answer."""
         encoder = with_weights(self.encoder, weights)

@@ -9,7 +9,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from semgraph.models.encoder import MAPS, Batch, Encoder, run
-from semgraph.models.hardware import device
+from semgraph.models.hardware import bound_memory, device, on_device_thread
 from semgraph.models.masked import MaskedModel, Weights, with_weights
 from semgraph.settings import Tuning
 
@@ -91,6 +91,7 @@ def first_weights(model: MaskedModel, tuning: Tuning, generator: torch.Generator
     return {path: value.clone().to(device()).requires_grad_() for path, value in weights.items()}
 
 
+@on_device_thread
 def tune(
     model: MaskedModel,
     sentences: Sequence[list[int]],
@@ -121,6 +122,7 @@ def tune(
             optimiser.step()
             optimiser.zero_grad()
             schedule.step()
+            bound_memory()
             advance(len(lesson.batch.ids))
     return {path: value.detach().half().cpu() for path, value in weights.items()}
 
@@ -131,6 +133,7 @@ def _loss(encoder: Encoder, split: int, states: Tensor, lesson: Lesson) -> Tenso
     return functional.cross_entropy(scores, lesson.answers, reduction="none")
 
 
+@on_device_thread
 @torch.no_grad()
 def held_out_losses(
     model: MaskedModel,
@@ -148,4 +151,5 @@ def held_out_losses(
         states = shared if model.split else [encoder.embedding(test.batch) for test in tests]
         parts = [_loss(encoder, model.split, x, t) for x, t in zip(states, tests, strict=True)]
         losses.append(round(torch.cat(parts).mean().item(), 4))
+        bound_memory()
     return losses

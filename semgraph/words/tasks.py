@@ -154,7 +154,12 @@ class Tasks:
 
     def warm_up(self) -> None:
         """Load the models in the background, so that the first word need not wait for them."""
-        QUEUE.worker.submit(lambda: self._reader.top(0))
+        from semgraph.models.fetching import at_hand
+
+        # A download waits for a word, whose progress can show it.
+        model = self._contents.settings.model
+        if model.startswith(".") or at_hand(model, self._contents.manifest.revisions["model"]):
+            QUEUE.worker.submit(lambda: self._reader.top(0))
 
     def start(self, word: Selection, sample_size: int | None) -> Task:
         """Return the task that computes a word, starting one unless it is under way."""
@@ -172,9 +177,12 @@ class Tasks:
             return part
         task.start(Step.LOADING)
         from semgraph.analysis.one_word import analyse_word
+        from semgraph.models.fetching import downloads_shown
 
+        with downloads_shown(task):
+            reader = self._reader
         ready = task.graphs.__setitem__
-        part = analyse_word(self._reader, self._contents, word, sample_size, task, ready)
+        part = analyse_word(reader, self._contents, word, sample_size, task, ready)
         cache.keep(self._key(word, sample_size), part.to_bytes())
         self._last = (self._key(word, sample_size), part)
         return part

@@ -11,6 +11,7 @@ from distributed import Client, KilledWorker
 from distributed.comm import CommClosedError
 
 from semgraph.errors import SemgraphError
+from semgraph.models.hardware import asked
 from semgraph.pipeline.context import Context
 from semgraph.pipeline.runners import dask_worker
 from semgraph.pipeline.runners.threads import Piece, Runner, Started
@@ -97,6 +98,8 @@ class DaskRunner(Runner):
             piece = Piece(self._mark / str(number), dask_worker.get_ready)
             started[there.submit(piece.function, self._order())] = piece
         self.finish(Step.LOADING_WORKERS, started)
+        for ready in started:
+            self.progress.say(str(ready.result()))
 
     def finish(self, step: Step | None, started: Started) -> None:
         try:
@@ -115,7 +118,7 @@ class DaskRunner(Runner):
     def _order(self) -> dask_worker.Order:
         contents = self.context.contents
         return dask_worker.Order(
-            contents.folder, self._mark, contents.manifest, dask_worker.versions()
+            contents.folder, self._mark, contents.manifest, dask_worker.versions(), asked()
         )
 
     def _start(self, pieces: Sequence[Piece], at_once: int, beside: bool) -> Started:

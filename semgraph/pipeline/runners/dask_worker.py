@@ -6,6 +6,7 @@ The scheduler imports this module too, so it leaves torch unloaded until a piece
 import hashlib
 import time
 from concurrent.futures import CancelledError
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from importlib.metadata import version
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
 
 REPORT_EVERY = 1.0  # seconds
 _OPENING = Lock()
+_DEVICE = ExitStack()  # holds the device of the build in hand, until the next
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,7 @@ class Order:
     mark: Path
     manifest: Manifest = field(compare=False)
     versions: dict[str, str] = field(compare=False)
+    device: str | None = field(compare=False)
 
 
 @cache
@@ -68,8 +71,11 @@ def _open(order: Order) -> "Context":
             "on every machine."
         )
     from semgraph.analysis.reading import Models
+    from semgraph.models.hardware import using
     from semgraph.pipeline.context import Context
 
+    _DEVICE.close()
+    _DEVICE.enter_context(using(order.device))
     contents = Contents(order.study, order.manifest)
     try:
         return Context(contents, Models.of_study(contents))
@@ -80,10 +86,13 @@ def _open(order: Order) -> "Context":
         ) from error
 
 
-def get_ready(order: Order) -> None:
-    """Raise `SemgraphError` unless this worker can take part in the build."""
+def get_ready(order: Order) -> str:
+    """Name this worker's device. Raises `SemgraphError` unless it can take part in the build."""
     with _OPENING:
         _open(order)
+    from semgraph.models.hardware import chosen
+
+    return f"The worker at {get_worker().address}: {chosen().remark}"
 
 
 def perform(

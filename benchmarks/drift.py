@@ -20,10 +20,10 @@ from semgraph.store.contents import Contents
 from semgraph.store.manifest import Manifest
 from semgraph.store.texts import write_texts
 from semgraph.temporal.anchor import Anchor
-from semgraph.temporal.levelling import level
 from semgraph.temporal.periods import KINDS, Space, read_space
 
 ANCHORS = 400
+SHUFFLE = 1  # the levelling was designed on shuffle 0
 ENDINGS = ("s", "ed", "ing", "ly", "al", "ment", "er", "ion", "ity", "ship")
 
 
@@ -48,44 +48,48 @@ def train(corpus: pl.DataFrame, out: Path, periods: str) -> Contents:
 
 def _trends(lines: np.ndarray) -> dict[str, Any]:
     """Describe similarity lines, a column each. With no drift, half of them rise."""
-    time = np.arange(len(lines)) - (len(lines) - 1) / 2
-    mean = lines.mean(1)
-    peaks = np.bincount(lines.argmax(0), minlength=len(lines)) / lines.shape[1]
+    time = np.where(np.isnan(lines), np.nan, np.arange(len(lines))[:, None])
+    slopes = np.nansum((time - np.nanmean(time, 0)) * lines, 0)[(~np.isnan(lines)).sum(0) > 1]
+    mean = np.nanmean(lines, 1)
+    peaks = np.bincount(np.nanargmax(lines, 0), minlength=len(lines)) / lines.shape[1]
     return {
         "mean_by_period": mean.round(3).tolist(),
         "spread": round(float(np.ptp(mean)), 3),
-        "rising": round(float((time @ lines > 0).mean()), 3),
+        "rising": round(float((slopes > 0).mean()), 3),
         "peaks_by_period": peaks.round(2).tolist(),
     }
 
 
 def _before_and_after(space: Space, lines: list[np.ndarray]) -> dict[str, Any]:
     cosines = np.hstack(lines)
-    levelled = level(cosines, space.scales[:, None])
+    levelled = space.levels.level(cosines)
     return {"pairs": cosines.shape[1], "cosines": _trends(cosines), "levelled": _trends(levelled)}
 
 
 def measure(space: Space) -> dict[str, Any]:
-    """Follow two kinds of pairs that all periods have.
+    """Follow pairs of words that should neither rise nor fall.
 
     Relatives (nation, national) are chosen without the vectors, so they show a model that improves
-    with time. Neighbours are what the heatmaps of random words show.
+    with time. Neighbours are the rows without a gap in the heatmaps of random words. Those lean to
+    a small period, whose top ten every period has, so `heatmap_rows` counts rows with gaps too.
     """
     always = np.asarray(space.present.all(0))
     terms = np.random.default_rng(0).permutation(np.flatnonzero(always)).tolist()
-    relatives, neighbours, solid = [], [], []
+    relatives, neighbours, rows, solid = [], [], [], []
     for term in terms:
         longer = [space.ids.get(space.terms[term] + ending) for ending in ENDINGS]
         if found := [other for other in longer if other is not None and always[other]]:
             relatives.append(space.cosines(term)[:, found])
     for term in terms[:ANCHORS]:
         anchor = Anchor(space, term)
-        near = [other for other in anchor.neighbours() if always[other]]
-        neighbours.append(space.cosines(term)[:, near])
+        near, cosines = np.array(anchor.neighbours()), space.cosines(term)
+        neighbours.append(cosines[:, near[always[near]]])
+        rows.append(cosines[:, near])
         solid.append(np.greater(*steps(anchor)[1:].T))
     return {
         "relatives": _before_and_after(space, relatives),
         "neighbours": _before_and_after(space, neighbours),
+        "heatmap_rows": _before_and_after(space, rows),
         "solid_steps_by_period": np.mean(solid, 0).round(3).tolist(),
     }
 
@@ -95,7 +99,7 @@ def shuffled() -> pl.DataFrame:
     corpus = addresses().select("year", "text")
     paragraphs = corpus.with_columns(pl.col("text").str.split("\n")).explode("text")
     paragraphs = paragraphs.filter(pl.col("text").str.contains(r"\w"))
-    return paragraphs.with_columns(pl.col("year").shuffle(seed=0))
+    return paragraphs.with_columns(pl.col("year").shuffle(seed=SHUFFLE))
 
 
 def run() -> dict[str, Any]:

@@ -9,15 +9,18 @@ import polars as pl
 from semgraph.errors import SemgraphError, StudyError
 from semgraph.store.contents import Contents
 from semgraph.store.vectors import read_sequential
-from semgraph.temporal.levelling import level, period_scales
+from semgraph.temporal.levelling import Levels, period_levels
 
 KINDS = ("sequential", "independent")
+# A sequential period inherits noise from the one before. Measured with dates shuffled.
+SEQUENTIAL_ECHO = 0.2
 
 
 class Space:
     """A term is a form if `by_form`, and otherwise a word with its inflections.
 
     `rows[t, term]` is the term's row in `vectors[t]`, or -1 if period t has no vector for it.
+    `echo` is the correlation between one period's noise and the next one's.
     """
 
     def __init__(
@@ -25,8 +28,9 @@ class Space:
         periods: Sequence[str],
         trained: Sequence[tuple[pl.DataFrame, np.ndarray]],
         by_form: bool = False,
+        echo: float = 0,
     ) -> None:
-        self.periods, self.by_form = list(periods), by_form
+        self.periods, self.by_form, self.echo = list(periods), by_form, echo
         self.vectors = [vectors for _, vectors in trained]
         terms = pl.concat(table["term"] for table, _ in trained).unique().sort()
         self.terms: list[str] = terms.to_list()
@@ -54,11 +58,11 @@ class Space:
 
     def similarities(self, term: int) -> np.ndarray:
         """Return `cosines` on a scale that is the same in every period."""
-        return level(self.cosines(term), self.scales[:, None])
+        return self.levels.level(self.cosines(term))
 
     @cached_property
-    def scales(self) -> np.ndarray:
-        return period_scales(self.vectors, self.rows, self.uses)
+    def levels(self) -> Levels:
+        return period_levels(self.vectors, self.rows, self.uses.sum(1), self.echo)
 
     @cached_property
     def aligned(self) -> list[np.ndarray]:
@@ -95,4 +99,4 @@ def read_space(contents: Contents, kind: str) -> Space:
             "command again, which adds them."
         )
     trained = [read_sequential(contents.path(kind), period) for period in periods]
-    return Space(contents.periods, trained, by_form=not contents.settings.lemmas)
+    return Space(contents.periods, trained, not contents.settings.lemmas, SEQUENTIAL_ECHO)

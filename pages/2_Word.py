@@ -2,11 +2,12 @@
 
 import streamlit as st
 
+from semgraph.charts.network.panels import panel_of
 from semgraph.charts.shares import shares_chart
 from semgraph.ui.controls import choose_layers, choose_method, choose_option
 from semgraph.ui.demand import offer_refining, require
 from semgraph.ui.figure import show_figure
-from semgraph.ui.network import captions_of, current_period, panel_of, show_networks
+from semgraph.ui.network import captions_of, current_period, show_networks
 from semgraph.ui.page import set_up
 from semgraph.ui.text import heading, note, plain_errors
 from semgraph.ui.word.correcting import (

@@ -4,15 +4,16 @@ import streamlit as st
 
 from semgraph.charts.flow import flow_chart, flow_table
 from semgraph.charts.network.layout import Canvas
+from semgraph.charts.network.panels import panel_of
 from semgraph.charts.shares import shares_chart
 from semgraph.charts.stacked_shares import stacked_shares_chart
-from semgraph.charts.timeline import counted
+from semgraph.charts.timeline import ALIGNMENTS, period_tally, tally
 from semgraph.graphs.alignment import OVERLAP, PERSISTENCE
 from semgraph.ui import address
-from semgraph.ui.controls import ALIGNMENTS, METHODS, choose_layers, choose_method, choose_option
+from semgraph.ui.controls import METHODS, choose_layers, choose_method, choose_option
 from semgraph.ui.demand import require
 from semgraph.ui.figure import show_figure
-from semgraph.ui.network import captions_of, current_period, panel_of, show_networks
+from semgraph.ui.network import captions_of, current_period, show_networks
 from semgraph.ui.page import set_up
 from semgraph.ui.text import heading, note, plain_errors
 from semgraph.ui.word.evidence import show_evidence
@@ -27,10 +28,6 @@ EXPLANATION = (
     "history, it may continue one from any earlier period, so that a sense can come back."
 )
 POOLED = " Pooled, the uses of all periods are sorted together, and nothing needs aligning."
-
-
-def tally(history: History) -> str:
-    return f"{counted(history.sense_count, 'sense')} · residual {history.residual:.0%}"
 
 
 study = set_up("Alignments")
@@ -69,7 +66,10 @@ with plain_errors():
 
     histories = {a: aligned(method, a) for a in ALIGNMENTS if a in (*ALIGNS[method], UNALIGNED)}
     usual = aligned(method)
-    panels = [panel_of(history, ALIGNMENTS[a], tally(history)) for a, history in histories.items()]
+    panels = [
+        panel_of(h, ALIGNMENTS[a], [f"{period_tally(p)}\n{tally(h)}" for p in h.periods])
+        for a, h in histories.items()
+    ]
     canvas = Canvas(1200 // len(panels) - 8, 390, 14)
     show_networks(key, panels, captions_of(usual), current_period(usual), canvas=canvas)
     note(EXPLANATION + POOLED * (method == "usage"))
@@ -86,13 +86,17 @@ with plain_errors():
     align = choose_option("align", "Alignment", options, usual.align)
     flowing = histories[align]
     show_figure(flow_chart(flowing), f"{chosen.name} flow", flow_table(flowing), flowing)
-    note("A bar is a cluster, as tall as its share. A ribbon joins it to the one it continues.")
+    note(
+        "A bar is a cluster, as tall as its share. A ribbon joins it to the one it continues, and "
+        "narrows to pass a period that it skips."
+    )
 
     heading("The two methods compared")
     for column, (other, title) in zip(st.columns(2, gap="large"), METHODS.items(), strict=True):
         with column:
             history = aligned(other)
-            heading(f"{title}, {ALIGNMENTS[history.align].lower()}: {tally(history)}", 3)
+            heading(f"{title}, {ALIGNMENTS[history.align].lower()}", 3)
+            note(tally(history))
             show_figure(shares_chart(history), f"{chosen.name} {other}", history.shares(), history)
     note("Each method and alignment finds its own senses, so colours do not match between them.")
 

@@ -2,7 +2,9 @@
 
 import streamlit as st
 
-from semgraph.ui import compare
+from semgraph.ui.compare.groups import show_groups
+from semgraph.ui.compare.periods import show_all_periods, show_two_periods
+from semgraph.ui.compare.words import show_two_words
 from semgraph.ui.controls import choose_layers, choose_method, choose_option
 from semgraph.ui.demand import require
 from semgraph.ui.page import set_up
@@ -31,12 +33,12 @@ with plain_errors():
         heading(history.word, 1)
 
     if view == "periods":
-        compare.show_two_periods(history, row)
+        show_two_periods(history, row)
     elif view == "all":
-        compare.show_all_periods(history, row)
+        show_all_periods(history, row)
     elif view == "words":
-        compare.show_two_words(study, history, layers, row)
+        show_two_words(study, history, layers, row)
     else:
-        compare.show_groups(study, history, row)
+        show_groups(study, history, row)
 
 show_evidence(study)

@@ -3,7 +3,7 @@
 import plotly.graph_objects as go
 import polars as pl
 
-from semgraph.charts.style import colour, new_figure
+from semgraph.charts.style import colour, file_title, new_figure
 from semgraph.charts.timeline import gaps, period_axis
 from semgraph.graphs.neighbourhood import connectivity
 from semgraph.words.history import History
@@ -33,6 +33,7 @@ def connectivity_chart(history: History, height: int = 400) -> go.Figure:
         xaxis=period_axis(table["period"].to_list()),
         yaxis={"rangemode": "tozero", "title": "Count"},
         bargap=0.45,
+        meta=file_title(f"The graph of “{history.word}”"),
         **gaps(history.periods),
     )
     for number, (measure, name) in enumerate(MEASURES.items()):

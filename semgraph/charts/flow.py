@@ -1,18 +1,21 @@
 """How clusters continue, merge and end from one period to the next."""
 
 from collections import defaultdict
+from itertools import groupby, pairwise
 
 import numpy as np
 import plotly.graph_objects as go
 import polars as pl
 
-from semgraph.charts.style import GREY, add_key, new_figure, plain, sense_colour, translucent
-from semgraph.charts.timeline import counted, gaps, period_axis, sense_name
+from semgraph.charts.palette import sense_palette
+from semgraph.charts.style import GREY, add_key, new_figure, plain, translucent
+from semgraph.charts.timeline import counted, gaps, period_axis, sense_name, senses_title
 from semgraph.graphs.alignment import Link, Place
 from semgraph.words.history import Cluster, History
 
 HALF_WIDTH = 0.04  # of a cluster's bar, in periods
 SPACING = 0.2  # the part of a column that is left empty between its clusters
+LANE, MOST_LANES = 0.015, 0.15  # of a column, for a ribbon that passes by and for all of them
 MOST_LABELLED = 10  # periods; with more there is no room for the clusters' words
 WIDTH, COLUMN = 720, 190  # pixels, in a file or a notebook; a column has room for two words
 Extent = tuple[float, float]
@@ -23,18 +26,18 @@ def flow_chart(history: History, height: int = 440) -> go.Figure:
     """Return a column of clusters for each period, with a ribbon for each link.
 
     A cluster that nothing continues either ends, or merges: its words are in a cluster of the
-    next period that continues another.
+    next period that continues another. A ribbon that skips a period passes between its clusters.
     """
-    extents = _extents(history)
     clusters, links = _shown(history)
+    (extents, lanes), palette = _extents(history, clusters, links), sense_palette(history)
     ribbons, bars = defaultdict[str, Outline](list), defaultdict[str, Outline](list)
-    for earlier, later, _ in links:
+    for link in links:
+        earlier, later, _ = link
         # Clusters that continue the same one divide its height between them.
         heirs = sorted((k.later for k in links if k.earlier == earlier), key=extents.__getitem__)
         cuts = np.linspace(*extents[earlier], len(heirs) + 1)[heirs.index(later) :]
-        ribbons[clusters[later].sense] += _ribbon(
-            earlier[0], (cuts[0], cuts[1]), later[0], extents[later]
-        )
+        stops = [(earlier[0], (cuts[0], cuts[1])), *lanes[link], (later[0], extents[later])]
+        ribbons[clusters[later].sense] += _ribbon(stops)
     for (t, c), (top, bottom) in extents.items():
         left, right = t - HALF_WIDTH, t + HALF_WIDTH
         corners = [(left, top), (right, top), (right, bottom), (left, bottom), (left, top)]
@@ -55,15 +58,15 @@ def flow_chart(history: History, height: int = 440) -> go.Figure:
     unit = "use" if history.method == "usage" else "neighbour"
     labelled = len(history.periods) <= MOST_LABELLED
     traces = [
-        *(_filled(line, translucent(sense_colour(s), 0.3)) for s, line in ribbons.items()),
+        *(_filled(line, translucent(palette(s), 0.3)) for s, line in ribbons.items()),
         _trace(
             merges, name="merges into another", mode="lines", line={"color": GREY, "dash": "dot"}
         ),
-        *(_filled(line, sense_colour(s)) for s, line in bars.items()),
+        *(_filled(line, palette(s)) for s, line in bars.items()),
         _trace(ends, name="ends", mode="markers", marker={"color": GREY, "symbol": "x", "size": 9}),
         go.Scatter(
-            x=[t + 2.5 * HALF_WIDTH * labelled for t, _ in extents],
-            y=[sum(extent) / 2 for extent in extents.values()],
+            x=[t + 2.5 * HALF_WIDTH * labelled for t, _ in clusters],
+            y=[sum(extents[place]) / 2 for place in clusters],
             mode="markers+text" if labelled else "markers",
             marker={"opacity": 0},
             text=[plain(", ".join(cluster.words[:2])) for cluster in clusters.values()],
@@ -90,13 +93,14 @@ def flow_chart(history: History, height: int = 440) -> go.Figure:
         yaxis={"visible": False, "range": [1.02, -0.02]},
         width=max(WIDTH, COLUMN * len(periods) * labelled),
         showlegend=True,
+        meta=senses_title(history),
         hoverdistance=80,
         **gaps(history.periods),
     )
     figure.add_traces(traces)
     for sense in history.senses:
         if sense.id in bars:
-            add_key(figure, sense_name(sense), "box", sense_colour(sense.id))
+            add_key(figure, sense_name(sense), "box", palette(sense.id))
     return figure
 
 
@@ -127,7 +131,16 @@ def flow_table(history: History) -> pl.DataFrame:
 
 
 def _shown(history: History) -> tuple[dict[Place, Cluster], list[Link]]:
-    clusters = {(t, c): history.periods[t].clusters[c] for t, c in _extents(history)}
+    """The clusters that have a size, with senses in the same order in every period."""
+    order = {sense.id: number for number, sense in enumerate(history.senses)}
+    clusters = {
+        (t, c): cluster
+        for t, period in enumerate(history.periods)
+        for c, cluster in sorted(
+            ((c, cluster) for c, cluster in enumerate(period.clusters) if cluster.size),
+            key=lambda numbered: order[numbered[1].sense],
+        )
+    }
     return clusters, [k for k in history.links if k.earlier in clusters and k.later in clusters]
 
 
@@ -139,20 +152,29 @@ def _merges_into(history: History, clusters: dict[Place, Cluster], place: Place)
     return max(shared, key=shared.__getitem__)
 
 
-def _extents(history: History) -> dict[Place, Extent]:
-    """Each cluster's top and bottom, with senses in the same order in every column."""
+def _extents(
+    history: History, clusters: dict[Place, Cluster], links: list[Link]
+) -> tuple[dict[Place, Extent], dict[Link, list[tuple[int, Extent]]]]:
+    """Each cluster's top and bottom, and each link's in the periods that it skips."""
     order = {sense.id: number for number, sense in enumerate(history.senses)}
-    extents = {}
-    for t, period in enumerate(history.periods):
-        shown = [
-            (order[c.sense], number, c.size) for number, c in enumerate(period.clusters) if c.size
-        ]
-        total, top = sum(size for _, _, size in shown), 0.0
-        for _, number, size in sorted(shown):
-            top += SPACING / len(shown) / 2
-            extents[t, number] = (top, top + (1 - SPACING) * size / total)
-            top = extents[t, number][1] + SPACING / len(shown) / 2
-    return extents
+    extents, lanes = {}, {link: list[tuple[int, Extent]]() for link in links}
+    for t, here in groupby(clusters, lambda place: place[0]):
+        places = list(here)
+        passing = [link for link in links if link.earlier[0] < t < link.later[0]]
+        lane = min(LANE, MOST_LANES / max(1, len(passing)))
+        unit = (1 - SPACING - lane * len(passing)) / sum(clusters[p].size for p in places)
+        slots: list[tuple[Place, Link | None]] = [(place, None) for place in places]
+        slots += [(link.later, link) for link in passing]
+        top, gap = 0.0, SPACING / len(slots)
+        for place, link in sorted(slots, key=lambda slot: order[clusters[slot[0]].sense]):
+            height = lane if link else unit * clusters[place].size
+            extent = (top + gap / 2, top + gap / 2 + height)
+            if link:
+                lanes[link].append((t, extent))
+            else:
+                extents[place] = extent
+            top += gap + height
+    return extents, lanes
 
 
 def _curve(start: int, y0: float, stop: int, y1: float) -> Outline:
@@ -162,8 +184,15 @@ def _curve(start: int, y0: float, stop: int, y1: float) -> Outline:
     return list(zip(xs.round(3).tolist(), ys.round(4).tolist(), strict=True))
 
 
-def _ribbon(start: int, before: Extent, stop: int, after: Extent) -> Outline:
-    upper, lower = (_curve(start, before[side], stop, after[side]) for side in (0, 1))
+def _ribbon(stops: list[tuple[int, Extent]]) -> Outline:
+    upper, lower = (
+        [
+            point
+            for (start, before), (stop, after) in pairwise(stops)
+            for point in _curve(start, before[side], stop, after[side])
+        ]
+        for side in (0, 1)
+    )
     return [*upper, *lower[::-1], (None, None)]
 
 

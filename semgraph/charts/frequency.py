@@ -4,17 +4,19 @@ import plotly.graph_objects as go
 import polars as pl
 
 from semgraph.charts.shares import SYMBOLS
-from semgraph.charts.style import colour, new_figure, plain
+from semgraph.charts.style import colour, file_title, new_figure, plain
 from semgraph.charts.timeline import counted, period_axis
 
 
 def frequency_chart(frequency: pl.DataFrame, height: int = 400) -> go.Figure:
     """Return a line for each word of a table from `Study.frequency`."""
+    words = ", ".join(f"“{word}”" for word in frequency["word"].unique(maintain_order=True))
     figure = new_figure(
         height,
         xaxis=period_axis(frequency["period"].unique(maintain_order=True).to_list()),
         yaxis={"rangemode": "tozero", "title": "Uses per million words"},
         showlegend=True,
+        meta=file_title(f"Frequency of {words}"),
     )
     for number, rows in enumerate(frequency.partition_by("word")):
         word = plain(rows["word"][0])

@@ -6,7 +6,8 @@ from typing import Any
 import plotly.graph_objects as go
 import polars as pl
 
-from semgraph.charts.style import GAP, GREY, new_figure, plain, sense_colour
+from semgraph.charts.palette import Palette
+from semgraph.charts.style import GAP, GREY, file_title, new_figure, plain, sense_colour
 from semgraph.charts.timeline import counted
 from semgraph.graphs.alignment import RESIDUAL
 
@@ -17,7 +18,9 @@ BETWEEN = 0.06  # of the width, about, between two senses
 TICKS = {0: "0", 0.5: "50%", 1: "100%"}
 
 
-def group_shares_chart(shares: pl.DataFrame, word: str) -> go.Figure:
+def group_shares_chart(
+    shares: pl.DataFrame, word: str, palette: Palette = sense_colour
+) -> go.Figure:
     """Return a column for each sense, and a row for each period and group, from `split_shares`.
 
     A point's `customdata` is `[word, period, sense, group]`, by which a click finds its sentences.
@@ -33,7 +36,8 @@ def group_shares_chart(shares: pl.DataFrame, word: str) -> go.Figure:
 
     traces, shapes, notes = [], [], []
     for k, (part, title) in enumerate(zip(senses, titles, strict=True)):
-        traces += _points(part.drop_nulls("share").to_dicts(), ys, word, k * step)
+        colour = palette(part["sense"][0])
+        traces += _points(part.drop_nulls("share").to_dicts(), ys, word, k * step, colour)
         above = {"y": 1, "yref": "paper", "yanchor": "bottom"}
         notes.append(above | {"x": k * step + 0.5, "yshift": 18, "text": "<br>".join(title)})
         # The axis beneath a long chart is off the screen.
@@ -59,6 +63,7 @@ def group_shares_chart(shares: pl.DataFrame, word: str) -> go.Figure:
         width=WIDTH,
         margin={"l": 120, "t": top, "r": 20, "b": 56},
         showlegend=False,
+        meta=file_title(f"Senses of “{word}” by group"),
         xaxis={
             "tickvals": [k * step + at for k in range(len(senses)) for at in ticks],
             "ticktext": [*ticks.values()] * len(senses),
@@ -92,11 +97,15 @@ def _title(part: pl.DataFrame, letters: int) -> list[str]:
 
 
 def _points(
-    rows: list[dict[str, Any]], ys: dict[tuple[str, str | None], int], word: str, start: float
+    rows: list[dict[str, Any]],
+    ys: dict[tuple[str, str | None], int],
+    word: str,
+    start: float,
+    colour: str,
 ) -> list[go.Scatter]:
     if not rows:
         return []
-    colour, places = sense_colour(rows[0]["sense"]), [ys[r["period"], r["group"]] for r in rows]
+    places = [ys[r["period"], r["group"]] for r in rows]
     intervals = go.Scatter(
         x=[x for row in rows for x in (start + row["low"], start + row["high"], None)],
         y=[y for place in places for y in (place, place, None)],

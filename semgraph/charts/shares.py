@@ -4,8 +4,9 @@ from itertools import groupby
 
 import plotly.graph_objects as go
 
-from semgraph.charts.style import GREY, add_key, new_figure, plain, sense_colour, translucent
-from semgraph.charts.timeline import gaps, period_axis, sample_note, sense_name
+from semgraph.charts.palette import sense_palette
+from semgraph.charts.style import GREY, add_key, new_figure, plain, translucent
+from semgraph.charts.timeline import gaps, period_axis, sample_note, sense_name, senses_title
 from semgraph.graphs.alignment import RESIDUAL
 from semgraph.words.history import History, Period, Share
 
@@ -15,12 +16,12 @@ SYMBOLS = ("circle", "square", "diamond", "triangle-up", "triangle-down", "star"
 
 def shares_chart(history: History, height: int = 380) -> go.Figure:
     """Return a line for each sense and for the residual. A period with too few uses is a gap."""
-    periods = history.periods
+    periods, palette = history.periods, sense_palette(history)
     bands, lines = [], []
     for number, sense in enumerate(history.senses):
         shares = [next((s for s in p.shares if s.sense == sense.id), None) for p in periods]
         colour, name, residual = (
-            sense_colour(sense.id),
+            palette(sense.id),
             plain(sense_name(sense)),
             sense.id == RESIDUAL,
         )
@@ -56,6 +57,7 @@ def shares_chart(history: History, height: int = 380) -> go.Figure:
             "title": f"Share of {unit}",
         },
         showlegend=True,
+        meta=senses_title(history),
         legend={"tracegroupgap": 0},
         **gaps(periods),
     )

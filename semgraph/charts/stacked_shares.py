@@ -2,15 +2,16 @@
 
 import plotly.graph_objects as go
 
-from semgraph.charts.style import new_figure, plain, sense_colour
-from semgraph.charts.timeline import gaps, period_axis, sense_name
+from semgraph.charts.palette import sense_palette
+from semgraph.charts.style import new_figure, plain
+from semgraph.charts.timeline import gaps, period_axis, sense_name, senses_title
 from semgraph.graphs.alignment import RESIDUAL
 from semgraph.words.history import History
 
 
 def stacked_shares_chart(history: History, height: int = 400) -> go.Figure:
     """Return a bar for each period, divided among its senses and the residual."""
-    bars = []
+    bars, palette = [], sense_palette(history)
     for sense in history.senses:
         parts = [
             (t, share.share, f"{share.share:.0%} in {plain(period.period)}")
@@ -24,7 +25,7 @@ def stacked_shares_chart(history: History, height: int = 400) -> go.Figure:
                 y=[share for _, share, _ in parts],
                 width=0.8,
                 name="residual" if sense.id == RESIDUAL else plain(sense.label),
-                marker={"color": sense_colour(sense.id), "line": {"color": "white", "width": 0.5}},
+                marker={"color": palette(sense.id), "line": {"color": "white", "width": 0.5}},
                 hovertext=[f"<b>{plain(sense_name(sense))}</b><br>{text}" for _, _, text in parts],
                 hoverinfo="text",
                 customdata=[
@@ -41,6 +42,7 @@ def stacked_shares_chart(history: History, height: int = 400) -> go.Figure:
         | {"tickfont": {"size": 11}},
         yaxis={"tickformat": ".0%", "range": [0, 1], "domain": [0.45, 1]},
         showlegend=True,
+        meta=senses_title(history),
         legend={
             "orientation": "v",
             "y": 0.3,

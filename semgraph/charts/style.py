@@ -29,6 +29,8 @@ def colour(number: int) -> str:
 def sense_colour(sense: str | None) -> str:
     """Return a sense's colour, which depends on its id alone. The target has no sense.
 
+    Colours repeat after twelve senses, which `sense_palette` avoids within a period.
+
     >>> sense_colour("s1") == colour(0), sense_colour("residual") == RESIDUAL_COLOUR
     (True, True)
     """
@@ -61,11 +63,20 @@ def printable(text: str) -> str:
     return re.sub(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]", " ", text)
 
 
-def add_key(figure: go.Figure, label: str, mark: str, colour: str, on_page: bool = False) -> None:
+def file_title(title: str) -> dict[str, str]:
+    """Return the `meta` of a figure whose files have a title. On a page, the heading serves."""
+    return {"title": plain(title)}
+
+
+def add_key(
+    figure: go.Figure, label: str, mark: str, colour: str, on_page: bool = False,
+    outline: tuple[str, float] = (GREY, 0),
+) -> None:  # fmt: skip
     """Add a `box`, a `line` or `dashes` to the legend of a figure's files, and perhaps its own."""
+    edge = {"color": outline[0], "width": outline[1]}
     figure.add_scatter(
         x=[None], y=[None], name=plain(label), mode="markers" if mark == "box" else "lines",
-        marker={"color": colour, "symbol": "square", "size": 13}, hoverinfo="skip",
+        marker={"color": colour, "symbol": "square", "size": 13, "line": edge}, hoverinfo="skip",
         line={"color": colour, "width": 2.2, "dash": "dot" if mark == "dashes" else "solid"},
         showlegend=on_page, meta=IN_FILES,
     )  # fmt: skip

@@ -3,11 +3,17 @@
 from collections.abc import Sequence
 from typing import Any
 
-from semgraph.charts.style import GAP, GREY, plain
+from semgraph.charts.style import GAP, GREY, file_title, plain
 from semgraph.graphs.alignment import RESIDUAL
-from semgraph.words.history import Period, Sense
+from semgraph.words.history import History, Period, Sense
 
 MOST_TICKS = 14
+ALIGNMENTS = {
+    "pooled": "All periods pooled",
+    "unaligned": "Unaligned",
+    "previous": "Aligned to previous",
+    "history": "Aligned to history",
+}
 
 
 def counted(number: int, noun: str) -> str:
@@ -28,6 +34,25 @@ def sample_note(period: Period) -> str:
 
 def sense_name(sense: Sense) -> str:
     return f"residual: {sense.label}" if sense.id == RESIDUAL else sense.label
+
+
+def tally(history: History) -> str:
+    return f"All periods: {counted(history.sense_count, 'sense')} · residual {history.residual:.0%}"
+
+
+def period_tally(period: Period) -> str:
+    if not period.shares:
+        return f"This period: {too_few(period)}"
+    shares = {share.sense: share.share for share in period.shares if share.share}
+    residual = shares.pop(RESIDUAL, 0)
+    return f"This period: {counted(len(shares), 'sense')} · residual {residual:.0%}"
+
+
+def senses_title(history: History) -> dict[str, str]:
+    """Return the `file_title` of a chart of senses. It names any method but the usual one."""
+    how = ["graph islands"] * (history.method == "components")
+    how += [ALIGNMENTS[history.align].lower()] * (history.align != "pooled")
+    return file_title(f"Senses of “{history.word}”" + f" ({', '.join(how)})" * bool(how))
 
 
 def period_axis(periods: Sequence[str]) -> dict[str, Any]:

@@ -8,9 +8,10 @@ from markupsafe import Markup
 
 from semgraph.charts.facts import sense_facts
 from semgraph.charts.network.figure import network_figure
+from semgraph.charts.palette import sense_palette
 from semgraph.charts.printing.picture import picture
 from semgraph.charts.shares import shares_chart
-from semgraph.charts.style import printable, sense_colour
+from semgraph.charts.style import printable
 from semgraph.charts.table import probability
 from semgraph.charts.timeline import sample_note, sense_name, too_few
 from semgraph.export.describing import methods
@@ -28,8 +29,9 @@ def report(study: Study, history: History) -> bytes:
         loader=PackageLoader("semgraph.export", ""), autoescape=True, undefined=StrictUndefined,
         trim_blocks=True, lstrip_blocks=True,
     )  # fmt: skip
-    shown = (probability, sample_note, sense_colour, sense_facts, sense_name, too_few)
+    shown = (probability, sample_note, sense_facts, sense_name, too_few)
     templates.filters |= {function.__name__: function for function in shown}
+    templates.filters["sense_colour"] = sense_palette(history)
     page = templates.get_template("report.html").render(
         history=history,
         shares=_inline(shares_chart(history)),

@@ -10,22 +10,28 @@ import streamlit as st
 ASSETS = Path(__file__).parent / "browser"
 
 
-@cache
 def _script(name: str) -> str:
-    return (ASSETS / f"{name}.js").read_text(encoding="utf-8")
+    # A component is served as one module, which cannot import files beside it.
+    return _joined(f"{name}.js", f"{name}/*.js")
 
 
 @cache
+def _joined(*patterns: str) -> str:
+    paths = sorted(path for pattern in patterns for path in ASSETS.glob(pattern))
+    return "".join(path.read_text(encoding="utf-8") for path in paths)
+
+
 def styles() -> str:
     """Return all the style sheets as one element."""
-    sheets = (path.read_text(encoding="utf-8") for path in sorted(ASSETS.glob("*.css")))
-    return f"<style>{''.join(sheets)}</style>"
+    return f"<style>{_joined('*.css')}</style>"
 
 
 def mount(name: str, key: str, data: dict[str, Any], **handlers: Callable[[Any], None]) -> None:
-    """Run `browser/NAME.js` on `data`. Each handler gets the value of the event of its name.
+    """Run `browser/NAME.js`, or the scripts in `browser/NAME/`, on `data`.
 
-    The element lives for as long as a page mounts the same `key` in the same place.
+    Each handler gets the value of the event of its name. The element lives for as long as a page
+    mounts the same `key` in the same place. Style sheets in `browser/NAME/` are there before the
+    script runs, whereas the page's own may arrive later.
     """
 
     def handle(event: str) -> None:
@@ -34,6 +40,9 @@ def mount(name: str, key: str, data: dict[str, Any], **handlers: Callable[[Any],
 
     callbacks: dict[str, Any] = {f"on_{event}_change": partial(handle, event) for event in handlers}
     component = st.components.v2.component(
-        f"semgraph_{name}", js=_script(name), isolate_styles=False
+        f"semgraph_{name}",
+        js=_script(name),
+        css=_joined(f"{name}/*.css") or None,
+        isolate_styles=False,
     )
     component(key=key, data=data, **callbacks)

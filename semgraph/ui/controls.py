@@ -16,12 +16,6 @@ METHOD_HELP = (
     "**Graph islands** (connected components) takes the word out of its graph and counts each "
     "island as a sense, and a share is a part of the neighbours."
 )
-ALIGNMENTS = {
-    "pooled": "All periods pooled",
-    "unaligned": "Unaligned",
-    "previous": "Aligned to previous",
-    "history": "Aligned to history",
-}
 DEEPEST, MOST_NEIGHBOURS = 3, 30
 ADDED_LAYER = (1, 1)
 

@@ -7,13 +7,14 @@ from operator import mul
 import streamlit as st
 
 from semgraph.analysis.selection import Selection
+from semgraph.charts.network.panels import Panel
 from semgraph.charts.timeline import counted
 from semgraph.errors import OutdatedStudyError, SemgraphError
 from semgraph.settings import parse_layers
 from semgraph.store.manifest import Manifest
 from semgraph.study import Study
 from semgraph.ui import address, hosting
-from semgraph.ui.network import Panel, show_networks
+from semgraph.ui.network import show_networks
 from semgraph.ui.text import heading, note, notice, plain_errors
 from semgraph.ui.updating import offer_update
 from semgraph.words.history import History
@@ -40,9 +41,12 @@ def warm_up(study: Study) -> None:
         study.warm_up()
 
 
-def require(study: Study, chosen: Selection) -> int | None:
-    """Return the `sample_size` for `Study.history`, or end the page with the word's progress."""
-    sample_size = address.recall_number("uses", 0, 0, _most_uses()) or None
+def require(study: Study, chosen: Selection, refinable: bool = True) -> int | None:
+    """Return the `sample_size` for `Study.history`, or end the page with the word's progress.
+
+    Only the page's own word is `refinable`: a larger sample was not asked for any other.
+    """
+    sample_size = (refinable and address.recall_number("uses", 0, 0, _most_uses())) or None
     with plain_errors():
         _check_graph(study)
         if study.ready(chosen.key, sample_size):
@@ -137,7 +141,7 @@ def _progress(study: Study, chosen: Selection, request: Request, typed: str) -> 
         if st.button("Cancel"):
             task.leave(request)
             request.stopped = True
-            if address.recall("uses"):
+            if request.wanted[2]:  # a larger sample
                 address.remember(uses=None)
                 del st.session_state["request"]
             st.rerun()

@@ -21,6 +21,7 @@ from semgraph.words.history import History
 
 ICON = ":material/download:"
 LONGEST_NAME = 100
+SQUEEZE = 0.9  # labels are placed for the font of files, and the page's is narrower
 TYPES = {
     "svg": "image/svg+xml",
     "png": "image/png",
@@ -36,11 +37,13 @@ def show_figure(
     name: str,
     numbers: pl.DataFrame | None = None,
     history: History | None = None,
+    printed: Callable[[], go.Figure] | None = None,
 ) -> None:
     """Draw a figure over its downloads. `name` names the files, and is unique in the page.
 
     A click on a point whose `customdata` is `[word, period, sense, neighbour]` asks for its
-    sentences. The sense is one of `history`.
+    sentences. The sense is one of `history`. `printed` makes the files' figure, if it is another.
+    A figure with a width of its own scrolls in a narrow window, where its labels would collide.
     """
 
     def clicked(row: list[str | None]) -> None:
@@ -50,25 +53,26 @@ def show_figure(
 
     figure.update_layout(dragmode=False)
     with st.container(key=f"chart-{name}", gap=None):
-        st.plotly_chart(figure, config={"displayModeBar": False}, key=f"figure-{name}")
+        with _room(name, figure.layout.width):
+            st.plotly_chart(figure, config={"displayModeBar": False}, key=f"figure-{name}")
         if any(trace.customdata is not None for trace in figure.data):
             _listen(name, "point", clicked)
         if figure.frames:
             _offer_frame(figure, name, numbers)
         else:
-            offer_figure(lambda: figure, name, numbers)
+            offer_figure(printed or (lambda: figure), name, numbers)
 
 
 def offer_figure(
     make_figure: Callable[[], go.Figure],
     name: str,
     numbers: pl.DataFrame | None = None,
-    graph: nx.Graph | None = None,
+    *graphs: nx.Graph,
 ) -> None:
     """Show only the downloads. `make_figure` runs in another thread, and cannot use Streamlit."""
     with _menu(name):
         _offer_pictures(make_figure, name)
-        _offer_numbers(name, numbers, graph)
+        _offer_numbers(name, numbers, *graphs)
 
 
 def offer_table(table: pl.DataFrame, name: str, label: str = "Numbers (CSV)") -> None:
@@ -95,6 +99,14 @@ def download_name(name: str) -> str:
     return " ".join(words).strip(". ")[-LONGEST_NAME:] or "semgraph"
 
 
+def _room(name: str, width: int | None) -> DeltaGenerator:
+    key = f"room-{name.encode().hex()}"
+    if width:
+        least = f".st-key-{key} > * {{ min-width: {round(SQUEEZE * width)}px; }}"
+        st.html(f"<style>.st-key-{key} {{ overflow: auto hidden; }} {least}</style>")
+    return st.container(key=key)
+
+
 def _menu(name: str) -> DeltaGenerator:
     return st.popover("Download", type="tertiary", icon=ICON, key=f"menu-{name}").container(
         gap=None
@@ -117,7 +129,7 @@ def _offer_frame(figure: go.Figure, name: str, numbers: pl.DataFrame | None) -> 
         with _menu(name):
             what = f"Picture of {literal(periods[frame])}"
             _offer_pictures(partial(still, figure, frame), f"{name} {periods[frame]}", what)
-            _offer_numbers(name, numbers, None)
+            _offer_numbers(name, numbers)
 
 
 def _offer_pictures(make_figure: Callable[[], go.Figure], name: str, what: str = "Picture") -> None:
@@ -130,8 +142,11 @@ def _offer_pictures(make_figure: Callable[[], go.Figure], name: str, what: str =
         offer_file(f"{what} ({kind.upper()})", partial(draw, kind), name, kind)
 
 
-def _offer_numbers(name: str, numbers: pl.DataFrame | None, graph: nx.Graph | None) -> None:
+def _offer_numbers(name: str, numbers: pl.DataFrame | None, *graphs: nx.Graph) -> None:
     if numbers is not None:
         offer_file("Numbers (CSV)", partial(safe_csv, numbers), name, "csv")
-    if graph is not None:
-        offer_file("Graph (GraphML)", partial(graphml, graph), name, "graphml")
+    for number, graph in enumerate(graphs):
+        word = graph.graph["word"] if len(graphs) > 1 else ""
+        label = f"Graph of {literal(word)} (GraphML)" if word else "Graph (GraphML)"
+        make, key = partial(graphml, graph), f"file-graphml-{name}-{number}"
+        offer_file(label, make, f"{name} {word}", "graphml", key)

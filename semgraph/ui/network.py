@@ -1,24 +1,22 @@
 """Networks under one period slider. The browser holds every period, so a move needs no server."""
 
-from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 import networkx as nx
+import polars as pl
 import pyvis
 import streamlit as st
 from streamlit.components.v1 import declare_component
 
-from semgraph.charts.network.figure import network_figure, period_graph
+from semgraph.charts.network.figure import period_graph
 from semgraph.charts.network.graphml import edges_table
-from semgraph.charts.network.interactive import Key, Span, legend, network, similarity_span
-from semgraph.charts.network.layout import USUAL, Canvas, Places, place_words
+from semgraph.charts.network.interactive import Key
+from semgraph.charts.network.layout import USUAL, Canvas
+from semgraph.charts.network.panels import Panel, Scene
 from semgraph.charts.style import RESIDUAL_COLOUR
-from semgraph.charts.timeline import few_uses, sample_note, sense_name
-from semgraph.settings import FEWEST_USES
+from semgraph.charts.timeline import sample_note
 from semgraph.ui import address
 from semgraph.ui.component import mount
 from semgraph.ui.figure import offer_figure
@@ -27,33 +25,6 @@ from semgraph.ui.word_box import go_to
 from semgraph.words.history import History
 
 VIS = max((Path(pyvis.__file__).parent / "lib").glob("vis-*"))
-
-
-@dataclass(frozen=True)
-class Panel:
-    """A graph for each period, or else the reason why there is none.
-
-    Only with a `history` does it have sentences and downloads. A double click on a neighbour
-    calls `open`. A node's `word`, where it has one, is what its name stands for.
-    """
-
-    graphs: Sequence[nx.Graph | str]
-    labels: Mapping[str, str] = field(default_factory=dict)
-    title: str = ""
-    subtitle: str = ""
-    history: History | None = None
-    open: Callable[[str], None] = go_to
-
-
-def panel_of(history: History, title: str = "", subtitle: str = "") -> Panel:
-    graphs = [
-        f"{p.period} has {few_uses(p)}: too few for a graph, which needs {FEWEST_USES}."
-        if p.graph is None
-        else p.graph
-        for p in history.periods
-    ]
-    labels = {sense.id: sense_name(sense) for sense in history.senses}
-    return Panel(graphs, labels, title, subtitle, history)
 
 
 def captions_of(history: History) -> dict[str, str]:
@@ -66,8 +37,18 @@ def captions_of(history: History) -> dict[str, str]:
 def current_period(history: History) -> str:
     """Return the period chosen, or else the one of most change, or the last with a graph."""
     drawn = [period.period for period in history.periods if period.graph is not None]
+    if st.session_state.pop("from-graph", False) and address.recall("period") not in drawn:
+        address.remember(period=None)
     usual = (history.change and history.change.period) or next(reversed(drawn), None)
     return address.recall_option("period", [period.period for period in history.periods], usual)
+
+
+def open_neighbour(panel: int, word: str) -> None:
+    """Go to a word from another's graph, staying in the period if it has a graph there too."""
+    period = address.recall("period")
+    go_to(word)
+    address.remember(period=period)
+    st.session_state["from-graph"] = True
 
 
 def show_networks(
@@ -78,32 +59,49 @@ def show_networks(
     colouring: str = "sense",
     canvas: Canvas = USUAL,
     on_period: Callable[[str], None] = lambda period: address.remember(period=period),
+    on_open: Callable[[int, str], None] = open_neighbour,
 ) -> None:
-    """Draw panels side by side, over their downloads. `captions` has a line for each period."""
-    # A word's place must not depend on the sliders, which change the senses of later panels.
-    of_word = defaultdict[str, list[nx.Graph]](list)
-    for panel in panels:
-        known = of_word[_key(panel)]
-        known += map(_without_senses, _drawn(panel)) if known else _drawn(panel)
-    places = {key: place_words(graphs, canvas) for key, graphs in of_word.items()}
-    span = similarity_span(graph for panel in panels for graph in _drawn(panel))
-    frames = [
-        [
-            _frame(graph, name, colouring, places[_key(panel)], span, canvas)
-            | {"legend": _keys(graph, colouring, panel, span)}
-            for graph, name in zip(panel.graphs, captions, strict=True)
-        ]
-        for panel in panels
-    ]
-    data = {"period": period, "periods": list(captions), "captions": list(captions.values())}
+    """Draw panels side by side, over their downloads. `captions` has a line for each period.
+
+    A double click on a neighbour calls `on_open` with the panel's number and the word.
+    """
+    scene, periods = Scene(panels, colouring, canvas), list(captions)
+    frames = [[_frame(scene, k, t, p) for t, p in enumerate(periods)] for k in range(len(panels))]
+    legends = []
+    for t in range(len(periods)):
+        keys = [scene.legend(k, t) for k in range(len(panels))]
+        if len(panels) > 1:  # each has its own senses, and the rest is said once
+            for own, of_panel in zip(frames, keys, strict=True):
+                own[t]["legend"] = [key._asdict() for key in of_panel if key.sense]
+        common = (key for own in keys for key in own if len(panels) == 1 or not key.sense)
+        legends.append([key._asdict() for key in dict.fromkeys(common)])
+    data = {
+        "period": period, "periods": periods, "captions": list(captions.values()),
+        "legends": legends, "columns": len(panels),
+    }  # fmt: skip
     with st.container(key="networks", gap=None):
-        _mount("network", word, panels, frames, canvas, len(panels), data, on_period)
-        for column, panel in zip(st.columns(len(panels)), panels, strict=True):
-            if panel.history and (graph := period_graph(panel.history, period)) is not None:
-                drawing = partial(network_figure, panel.history, period, colouring)
-                name = f"{panel.history.key} network {period} {panel.title}".strip()
-                with column:
-                    offer_figure(drawing, name, edges_table(graph), graph)
+        _mount("network", word, scene, frames, data, on_period, on_open)
+        # Panels of one word are alternatives, and those of several words are one comparison.
+        shown = range(len(panels))
+        sets = [[k] for k in shown] if len(scene.places) == 1 else [list(shown)]
+        for column, together in zip(st.columns(len(sets)), sets, strict=True):
+            with column:
+                _offer(scene, together, periods.index(period), period)
+
+
+def _offer(scene: Scene, together: Sequence[int], t: int, period: str) -> None:
+    panels = [scene.panels[k] for k in together]
+    graphs = [
+        graph
+        for panel in panels
+        if panel.history and (graph := period_graph(panel.history, period, scene.places[panel.key]))
+    ]
+    if not graphs:
+        return
+    named = (edges_table(g).select(pl.lit(g.graph["word"]).alias("word"), pl.all()) for g in graphs)
+    table = pl.concat(named) if len(panels) > 1 else edges_table(graphs[0])
+    name = f"{' and '.join(panel.key for panel in panels)} network {period} {panels[0].title}"
+    offer_figure(lambda: scene.figure(together, t, period), name.strip(), table, *graphs)
 
 
 def show_stills(
@@ -116,15 +114,13 @@ def show_stills(
     columns: int = 1,
 ) -> None:
     """Draw a panel with one graph for each of some periods, over one legend and with no slider."""
-    graphs = [graph for panel in panels.values() for graph in _drawn(panel)]
-    places, span = place_words(graphs, canvas), similarity_span(graphs)
-    frames: list[list[dict[str, Any]]] = [
-        [_frame(panel.graphs[0], period, colouring, places, span, canvas) | {"legend": []}]
-        for period, panel in panels.items()
-    ]
-    frames[0][0]["legend"] = [key._asdict() for key in keys]
-    data = {"period": None, "periods": [], "captions": [caption]}
-    _mount("stills", word, list(panels.values()), frames, canvas, columns, data, None)
+    scene = Scene(list(panels.values()), colouring, canvas, stills=True)
+    frames = [[_frame(scene, k, 0, period)] for k, period in enumerate(panels)]
+    data = {
+        "period": None, "periods": [], "captions": [caption],
+        "legends": [[key._asdict() for key in keys]], "columns": columns,
+    }  # fmt: skip
+    _mount("stills", word, scene, frames, data, None, open_neighbour)
 
 
 def pick_in(history: History, graph: nx.Graph, period: str, names: Sequence[str]) -> Clicked:
@@ -141,13 +137,14 @@ def pick_in(history: History, graph: nx.Graph, period: str, names: Sequence[str]
 def _mount(
     key: str,
     word: str,
-    panels: Sequence[Panel],
+    scene: Scene,
     frames: Sequence[Sequence[dict[str, Any]]],
-    canvas: Canvas,
-    columns: int,
     data: dict[str, Any],
     on_period: Callable[[str], None] | None,
+    on_open: Callable[[int, str], None],
 ) -> None:
+    panels = scene.panels
+
     # A click may have been made on an earlier picture, so whatever it names may be gone.
     def picked(click: dict[str, Any]) -> None:
         k, period, names = click["panel"], click["period"], click["words"]
@@ -164,8 +161,9 @@ def _mount(
             pick(pick_in(history, graph, period, names))
 
     def opened(click: dict[str, Any]) -> None:
-        if click["panel"] < len(panels):
-            panels[click["panel"]].open(click["word"])
+        if on_period:  # the usual period is not yet in the address
+            on_period(click["period"])
+        on_open(click["panel"], click["word"])
 
     # Declaring a folder as a component is how Streamlit is asked to serve it.
     served = declare_component("vis", path=VIS)
@@ -174,13 +172,11 @@ def _mount(
         "library": f"component/{served.name}/vis-network.min.js",
         "word": word,
         "name": " and ".join(names),
-        "canvas": canvas._asdict(),
-        "columns": columns,
+        "canvas": scene.canvas._asdict(),
         "residual": RESIDUAL_COLOUR,
         "panels": [
             {
                 "title": panel.title,
-                "subtitle": panel.subtitle,
                 "labels": dict(panel.labels),
                 "readable": panel.history is not None,
                 "frames": own,
@@ -192,29 +188,9 @@ def _mount(
     mount("network", key, data, **moves, pick=picked, open=opened)
 
 
-def _key(panel: Panel) -> str:
-    return panel.history.key if panel.history else ""
-
-
-def _drawn(panel: Panel) -> list[nx.Graph]:
-    return [graph for graph in panel.graphs if not isinstance(graph, str)]
-
-
-def _without_senses(graph: nx.Graph) -> nx.Graph:
-    bare = graph.copy()
-    nx.set_node_attributes(bare, None, "sense")
-    return bare
-
-
-def _frame(
-    graph: nx.Graph | str, period: str, colouring: str, places: Places, span: Span, canvas: Canvas
-) -> dict[str, Any]:
-    if isinstance(graph, str):
-        return {"period": period, "nodes": [], "edges": [], "message": graph}
-    drawn = network(graph, colouring, places, span, canvas)
-    return {"period": period, "nodes": drawn.nodes, "edges": drawn.edges, "message": ""}
-
-
-def _keys(graph: nx.Graph | str, colouring: str, panel: Panel, span: Span) -> list[dict[str, Any]]:
-    keys = [] if isinstance(graph, str) else legend(graph, colouring, panel.labels, span)
-    return [key._asdict() for key in keys]
+def _frame(scene: Scene, k: int, t: int, period: str) -> dict[str, Any]:
+    drawn, subtitles = scene.network(k, t), scene.panels[k].subtitles
+    frame = {"period": period, "subtitle": subtitles[t] if subtitles else "", "legend": []}
+    if isinstance(drawn, str):
+        return frame | {"nodes": [], "edges": [], "message": drawn}
+    return frame | {"nodes": drawn.nodes, "edges": drawn.edges, "message": ""}

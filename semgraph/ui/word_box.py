@@ -20,16 +20,18 @@ HELP = (
 
 
 def go_to(word: str | None) -> None:
-    """Make a word the current one. A larger sample asked for the last word does not carry over."""
+    """Make a word the current one. The last word's period and larger sample do not carry over."""
     if word and word.strip():
-        address.remember(word=word.strip()[:LONGEST], uses=None)
+        address.remember(word=word.strip()[:LONGEST], uses=None, period=None)
 
 
 def open_word(word: str | None, **choices: str | None) -> None:
     """Ask for a word's page. A widget's callback cannot change pages, so `follow_word` does."""
     if word and word.strip():
         typed = word.strip()[:LONGEST]
-        st.session_state["opening"] = address.carried(word=typed, uses=None, **choices)
+        st.session_state["opening"] = address.carried(
+            word=typed, uses=None, **{"period": None} | choices
+        )
 
 
 def follow_word() -> None:

@@ -77,7 +77,7 @@ def test_edges_are_coloured_by_kind_similarity_or_sense(graph):
     shades = edge_colours(graph, "similarity")
     low, middle, high = (bytes.fromhex(shades[word][1:])[1] for word in ("mail", "inner", "letter"))
     assert low < middle < high and shades["pole"] == GREY
-    assert legend(graph, "similarity", {}, (0.2, 0.9))[-1].label == "unknown"
+    assert legend(graph, "similarity", {}, (0.2, 0.9))[1].label == "unknown"
     assert edge_colours(graph, "sense") == {
         "mail": GREY,
         "letter": GREY,

@@ -18,9 +18,9 @@ from PIL import Image
 from plotly.subplots import make_subplots
 
 from semgraph import charts
-from semgraph.charts.network.figure import graph_figure, period_graph
+from semgraph.charts.network.figure import Cell, networks_figure, period_graph
 from semgraph.charts.network.graphml import edges_table, graphml
-from semgraph.charts.network.layout import place_words
+from semgraph.charts.network.interactive import network
 from semgraph.charts.printing.picture import missing_letters, picture, pictures
 from semgraph.charts.style import new_figure, plain
 from semgraph.errors import SemgraphError
@@ -147,7 +147,8 @@ def test_a_networks_labels_do_not_overlap_even_in_the_widest_font(monkeypatch):
     nx.set_node_attributes(tree, nx.shortest_path_length(tree, 0), "layer")
     stems = ("government", "illicit", "hummingbird", "правительство", "war")
     graph = nx.relabel_nodes(tree, {n: f"{stems[n % 5]}{n}" for n in tree})
-    svg = ElementTree.fromstring(picture(graph_figure(graph, place_words([graph]), {})))
+    nx.set_edge_attributes(graph, "both", "kind")
+    svg = ElementTree.fromstring(picture(networks_figure([Cell(network(graph))], "")))
     outlines = [
         np.array(re.findall(r"-?[\d.]+", path.get("d")), float).reshape(-1, 2)
         for group in svg.iter(f"{SVG}g")

@@ -113,7 +113,9 @@ def test_the_sliders_realign(page, study):
             study.history("power", "components", align, **settings).sense_count
             for align in ("unaligned", "previous", "history")
         )
-        expect(tallies).to_have_text([re.compile(f"^{count} sense") for count in counts])
+        expect(tallies).to_have_text(
+            [re.compile(f"All periods: {count} sense") for count in counts]
+        )
 
     expect_counts(persistence=3)
     page.get_by_role("slider", name="Least persistence").press("Home")

@@ -160,7 +160,7 @@ def test_what_cannot_be_compared_gets_a_message(demo, tmp_path, monkeypatch):
 
 
 def test_many_periods_are_shown_a_run_at_a_time(demo, monkeypatch):
-    monkeypatch.setattr("semgraph.ui.compare.PERIODS_SHOWN", 4)
+    monkeypatch.setattr("semgraph.ui.compare.controls.PERIODS_SHOWN", 4)
     monkeypatch.setenv("SEMGRAPH_STUDY", str(demo.path))
     app = AppTest.from_file(str(bundled("app.py")), default_timeout=120)
     for view, element in (("all", "bidi_component"), ("groups", "plotly_chart")):

@@ -8,6 +8,7 @@ import numpy as np
 from pyvis.network import Network
 
 from semgraph.charts.network.layout import USUAL, Canvas, Places, place_words
+from semgraph.charts.palette import Palette
 from semgraph.charts.style import GREY, RESIDUAL_COLOUR, sense_colour
 from semgraph.graphs.alignment import RESIDUAL
 
@@ -24,12 +25,19 @@ Span = tuple[float, float]
 
 
 class Key(NamedTuple):
-    """An entry of a legend. `mark` is box, ring, line, dashes or scale."""
+    """An entry of a legend. `mark` is box, strong, pale, ring, line, dashes or scale.
+
+    A scale has a label in `stops` for each of its colours.
+    """
 
     mark: str
     colours: tuple[str, ...]
     label: str
     sense: str | None = None
+    stops: tuple[str, ...] = ()
+
+
+PLAIN_LINK = Key("line", (GREY,), "link to the word itself, or between senses")
 
 
 def network(
@@ -38,6 +46,7 @@ def network(
     places: Places | None = None,
     span: Span | None = None,
     canvas: Canvas = USUAL,
+    palette: Palette = sense_colour,
 ) -> Network:
     """Return a graph coloured by `sense`, by `kind` of edge, or by `similarity`.
 
@@ -50,10 +59,11 @@ def network(
     drawn.toggle_physics(False)
     for word, node in graph.nodes(data=True):
         sense = node.get("sense") if colouring == "sense" else None
-        colour = CHANGE_COLOURS[node["change"]] if colouring == "change" else sense_colour(sense)
+        colour = CHANGE_COLOURS[node["change"]] if colouring == "change" else palette(sense)
         drawn.add_node(
             word, shape="box", color=colour, x=places[word][0], y=places[word][1],
             margin=canvas.padding, layer=node["layer"], sense=node.get("sense"),
+            strength=box_strength(node["layer"], colour),
             font={"size": canvas.font_size(node["layer"])}
             | ({"color": "#ffffff"} if sense == RESIDUAL else {}),
             **_compared(node),
@@ -64,13 +74,18 @@ def network(
         unknown = colouring == "similarity" and similarity is None
         names = " – ".join(graph.nodes[end].get("word", end) for end in (one, other))
         drawn.add_edge(
-            one, other, color=_edge_colour(edge, ends, colouring, span), smooth=False,
+            one, other, color=_edge_colour(edge, ends, colouring, span, palette), smooth=False,
             width=(1.4 if colouring in ("sense", "change") else 2.2),
             dashes=[3, 5] if unknown or edge.get("change") == "lost" else False,
             # Not `title`: pyvis renders every title as HTML if one of them contains "href".
             hint=f"{names}\n{KINDS[edge['kind']]}\nsimilarity {measured}", **_compared(edge),
         )  # fmt: skip
     return drawn
+
+
+def box_strength(layer: int, colour: str) -> float:
+    """Return how much of its colour fills a word's box. The residual's is dark, as in the paper."""
+    return ((1, 1, 0.72) if colour == RESIDUAL_COLOUR else (1, 0.42, 0.12))[min(layer, 2)]
 
 
 def _compared(attributes: Mapping[str, Any]) -> dict[str, Any]:
@@ -80,7 +95,11 @@ def _compared(attributes: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _edge_colour(
-    edge: Mapping[str, Any], ends: tuple[Mapping[str, Any], ...], colouring: str, span: Span
+    edge: Mapping[str, Any],
+    ends: tuple[Mapping[str, Any], ...],
+    colouring: str,
+    span: Span,
+    palette: Palette,
 ) -> str:
     if colouring == "change":
         return CHANGE_COLOURS[edge["change"]]
@@ -91,7 +110,7 @@ def _edge_colour(
             return GREY
         return _shade((edge["similarity"] - span[0]) / max(span[1] - span[0], 1e-9))
     one, other = (end.get("sense") for end in ends)
-    return sense_colour(one) if one == other else GREY
+    return palette(one) if one == other else GREY
 
 
 def _shade(fraction: float) -> str:
@@ -108,25 +127,47 @@ def similarity_span(graphs: Iterable[nx.Graph | None]) -> Span:
     return min(known, default=0.0), max(known, default=1.0)
 
 
-def legend(graph: nx.Graph, colouring: str, labels: Mapping[str, str], span: Span) -> list[Key]:
-    """Return what a graph's colours mean. `labels` has the label of each sense."""
+def legend(
+    graph: nx.Graph,
+    colouring: str,
+    labels: Mapping[str, str],
+    span: Span,
+    palette: Palette = sense_colour,
+) -> list[Key]:
+    """Return what a graph's colours and boxes mean. `labels` has the label of each sense."""
     if colouring == "kind":
-        return [
+        keys = [
             Key("line", (BLUE,), "found in similar contexts (distributional)"),
             Key("line", (YELLOW,), "used in its place (substitution), or both"),
         ]
-    if colouring == "similarity":
+    elif colouring == "similarity":
         scale = f"similarity, from {span[0]:.2f} (dark) to {span[1]:.2f} (light)"
+        stops = tuple(f"similarity {value:.2f}" for value in np.linspace(*span, 3))
         unknown = any(similarity is None for _, _, similarity in graph.edges(data="similarity"))
-        keys = [Key("scale", tuple(map(_shade, (0, 0.5, 1))), scale)]
-        return keys + [Key("dashes", (GREY,), "unknown")] * unknown
-    shown = {sense for _, sense in graph.nodes(data="sense")}
+        keys = [Key("scale", tuple(map(_shade, (0, 0.5, 1))), scale, stops=stops)]
+        keys += [Key("dashes", (GREY,), "unknown")] * unknown
+    else:
+        keys = [*sense_keys([graph], labels, palette), PLAIN_LINK]
+    return keys + box_keys([graph])
+
+
+def sense_keys(
+    graphs: Iterable[nx.Graph], labels: Mapping[str, str], palette: Palette
+) -> list[Key]:
+    shown = {sense for graph in graphs for _, sense in graph.nodes(data="sense")}
     keys = [
-        Key("box", (sense_colour(sense),), label, sense)
+        Key("box", (palette(sense),), label, sense)
         for sense, label in labels.items()
         if sense in shown and sense != RESIDUAL
     ]
-    keys += [Key("box", (RESIDUAL_COLOUR,), "residual", RESIDUAL)] * (RESIDUAL in shown)
-    if any(shared for _, shared in graph.nodes(data="shared")):
-        keys.append(Key("ring", (GREY,), "in both graphs"))
-    return [*keys, Key("line", (GREY,), "link to the word itself, or between senses")]
+    return keys + [Key("box", (RESIDUAL_COLOUR,), "residual", RESIDUAL)] * (RESIDUAL in shown)
+
+
+def box_keys(graphs: Iterable[nx.Graph]) -> list[Key]:
+    """Explain strong and pale boxes, and rings, if the graphs have them."""
+    nodes = [node for graph in graphs for _, node in graph.nodes(data=True)]
+    layers = [
+        Key("strong", (GREY,), "strong: its own neighbour"),
+        Key("pale", (GREY,), "pale: a neighbour’s neighbour"),
+    ] * any(node["layer"] > 1 for node in nodes)
+    return layers + [Key("ring", (GREY,), "in both graphs")] * any("shared" in n for n in nodes)

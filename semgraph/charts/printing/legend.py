@@ -52,7 +52,8 @@ def draw_legend(sheet: Sheet, traces: list[Spec], keys: list[Artist | None], dra
 
 def draw_title(sheet: Sheet, drawn: Bbox) -> None:
     title = sheet.layout.get("title", {})
-    if text := words(title.get("text")):
+    parts = sheet.layout.get("meta", {}).get("title"), title.get("text")
+    if text := ", ".join(filter(None, map(words, parts))):
         sheet.figure.text(
             max(drawn.x0, 0), drawn.y1 + 10 / sheet.height, fill(text, LONGEST_LINE), va="bottom",
             **lettering("<b>", title.get("font", {}), 16),

@@ -6,7 +6,7 @@ from html import escape
 import streamlit as st
 
 from semgraph.charts.facts import sense_facts
-from semgraph.charts.style import sense_colour
+from semgraph.charts.palette import sense_palette
 from semgraph.charts.table import Column, probability, table_markup
 from semgraph.charts.timeline import counted, sample_note, sense_name, too_few
 from semgraph.graphs.alignment import RESIDUAL
@@ -23,7 +23,10 @@ def show_headline(history: History) -> None:
             "Senses are islands of the graph here, and shares count neighbours. "
             "This method has no test of change."
         )
-        figures = {"Senses": str(history.sense_count), "Residual": f"{history.residual:.0%}"}
+        figures = {
+            "Senses in all periods": str(history.sense_count),
+            "Mean residual": f"{history.residual:.0%}",
+        }
     elif change.p is None or change.period is None:
         summary, figures = change.summary, {}
     else:
@@ -78,7 +81,8 @@ def show_senses(history: History, period: str) -> None:
             here = len(history.uses.filter(sense=sense.id, period=period))
             pick(Clicked(history.key, period if here else None, sense.id, history=history))
 
-    cards = "".join(_card(history, sense, now) for sense in history.senses)
+    palette = sense_palette(history)
+    cards = "".join(_card(history, sense, now, palette(sense.id)) for sense in history.senses)
     mount("actions", "senses", {"markup": cards}, act=act)
 
 
@@ -92,7 +96,7 @@ def sentence(use: Use) -> str:
     )
 
 
-def _card(history: History, sense: Sense, now: Period) -> str:
+def _card(history: History, sense: Sense, now: Period, colour: str) -> str:
     listed = "".join(
         f"<dt>{name}</dt><dd>{escape(fact)}</dd>"
         for name, fact in sense_facts(history, sense).items()
@@ -114,7 +118,7 @@ def _card(history: History, sense: Sense, now: Period) -> str:
         for action, label in actions.items()
     )
     return (
-        f'<section class="sg-sense" style="--sense:{sense_colour(sense.id)}">'
+        f'<section class="sg-sense" style="--sense:{colour}">'
         f'<div><h3 class="sg-heading">{escape(sense_name(sense))}</h3>{own_note}'
         f"<dl>{listed}</dl>{buttons}</div><div>{sentences}</div></section>"
     )

@@ -1,4 +1,4 @@
-"""How long a build will take, without loading a model, and how much of it is left.
+"""How long a build will take, without loading a model.
 
 The rates are fitted to builds of the demo's corpus with both presets, on two cores with VNNI.
 """
@@ -13,8 +13,6 @@ from semgraph.models import sequential, word2vec
 from semgraph.progress import Step
 from semgraph.settings import FEWEST_USES, Settings
 
-# The disk and the network set the time of these, so it says nothing of the steps to come.
-UNPACED = (Step.READING, Step.LOADING)
 SUGGESTED = 12  # target words, when none are given
 
 # A content word's part of a text, by its rank in frequency.
@@ -156,33 +154,3 @@ def until_ready(steps: Sequence[Timed]) -> float:
     return sum(
         step.seconds for step in steps[: tasks.index(Step.READY) if Step.READY in tasks else None]
     )
-
-
-class Countdown:
-    """The time left: the forecast, corrected by how the steps so far have compared with it."""
-
-    TRUST = 20.0  # the forecast counts for as much as so many seconds of evidence
-
-    def __init__(self, steps: Sequence[Timed]) -> None:
-        self._steps, self._at, self._began = steps, -1, 0.0
-        self._expected = self._taken = self.TRUST
-
-    def reach(self, step: Step, now: float) -> None:
-        """Move on to a step, past any that an earlier build finished."""
-        later = range(self._at + 1, len(self._steps))
-        matches = [i for i in later if self._steps[i].step == step]
-        if not matches:
-            return
-        if self._at >= 0 and self._steps[self._at].step not in UNPACED:
-            self._expected += self._steps[self._at].seconds
-            self._taken += now - self._began
-        self._at, self._began = matches[0], now
-
-    def at(self, part: float, now: float) -> tuple[float, float | None]:
-        """Return the fraction done and the seconds left, with this part of the step done."""
-        if self._at < 0:
-            return 0.0, None
-        seconds, taken = self._steps[self._at].seconds, now - self._began
-        rest = (1 - part) * seconds + sum(step.seconds for step in self._steps[self._at + 1 :])
-        pace = (self._taken + taken * bool(part)) / (self._expected + part * seconds)
-        return 1 - rest / sum(step.seconds for step in self._steps), rest * pace

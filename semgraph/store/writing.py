@@ -178,7 +178,7 @@ def writing(folder: Path) -> Iterator[Writer]:
     with disk_faults(folder):
         folder.mkdir(parents=True, exist_ok=True)
         try:
-            held = FileLock(folder / LOCK).acquire(timeout=0)
+            held = FileLock(folder / LOCK).acquire(timeout=0.5)  # a page may be looking
         except Timeout:
             raise StudyError(
                 f"Another build is writing {folder}. Wait for it, or stop it."
@@ -190,3 +190,22 @@ def writing(folder: Path) -> Iterator[Writer]:
                 yield writer
             finally:
                 writer.clear_attempts()
+
+
+def is_being_written(folder: Path) -> bool:
+    """Say whether a build holds a study's folder."""
+    try:
+        if (folder / LOCK).exists():
+            FileLock(folder / LOCK).acquire(timeout=0.1).lock.release()
+    except Timeout:
+        return True
+    except OSError:
+        pass  # nor could a build of this user's write there
+    return False
+
+
+def clear_unpublished(folder: Path, stages: Iterable[str]) -> None:
+    """Delete all that an unfinished build has added to a study, which stays as readers see it."""
+    with writing(folder) as writer:
+        writer.stages = dict(read_manifest(folder).stages)
+        writer.tidy(stages)

@@ -5,14 +5,18 @@ from html import escape
 import streamlit as st
 
 from semgraph.paths import bundled
+from semgraph.store.writing import is_being_written
 from semgraph.study import Study
 from semgraph.ui import address, hosting
 from semgraph.ui.component import styles
 from semgraph.ui.current_study import current, current_study, on_offer
 from semgraph.ui.demand import leave
 from semgraph.ui.text import notice, plain_errors
+from semgraph.workspace import builds
 
 FRONT_PAGE = "app.py"
+LACKING = "Some words' graphs are not made yet."
+STOPPED = {"cancelled": "was cancelled", "failed": "failed"}
 
 
 def set_up(title: str) -> Study:
@@ -77,18 +81,17 @@ def _menu(title: str) -> None:
 
 @st.fragment(run_every=5)
 def watch_index(study: Study) -> None:
-    """Say that the index is not finished, and draw the page again when it has grown."""
+    """Say whether the build goes on, and draw the page again when the study has grown."""
     with plain_errors():
         if current_study() is not study:
             st.rerun()
     listed = current(on_offer())
-    if hosting.read_only():
-        advice = ""
-    elif listed and listed.upload.exists():
-        advice = " The Studies page shows how far the build is."
+    uploaded = listed and listed.upload.exists() and not hosting.read_only()
+    state = builds.status_of(listed).state if listed and uploaded else None
+    if state == "running" or is_being_written(study.path):
+        said = f"The build is still going on, and this page updates itself. {LACKING}"
+        advice = "The Studies page shows how far it is." if uploaded else ""
     else:
-        advice = " If the build was interrupted, run the same command again to finish it."
-    notice(
-        "The index is still filling, so only some words are ranked. This page updates itself."
-        + advice
-    )
+        said = f"The build {STOPPED.get(state or '', 'stopped')} before its end. {LACKING}"
+        advice = "Resume it on the Studies page." if uploaded else "The same command finishes it."
+    notice(said if hosting.read_only() else f"{said} {advice}".strip())

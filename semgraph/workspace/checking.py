@@ -6,6 +6,7 @@ that is no longer wanted can be stopped, and the server need not import torch.
 
 import json
 import re
+import shutil
 import subprocess
 import sys
 from collections import Counter
@@ -18,11 +19,14 @@ from typing import Any
 
 from semgraph.errors import CorpusError, Message, SemgraphError, as_message, settings_named
 from semgraph.processes import spawn
+from semgraph.progress import Progress
+from semgraph.store.atomic import filling
 from semgraph.store.writing import fingerprint, replacing
 from semgraph.workspace.choices import Choices, for_page
 from semgraph.workspace.uploads import corpus_of
 
 SKIPPED_KEPT = 1000
+INDEX = "index"  # kept while the form is open, so that each further word is looked up at once
 Waiting = Callable[[], object]
 
 
@@ -34,6 +38,16 @@ def first_rows(folder: Path, waiting: Waiting = lambda: None) -> dict[str, Any]:
 def sizes(folder: Path, choices: Choices, waiting: Waiting = lambda: None) -> dict[str, Any]:
     """Return an upload's `overview`, with the first of the `skipped` and their `reasons`."""
     return _kept("overview", folder, choices.for_reading(), waiting)
+
+
+def targets(folder: Path, choices: Choices, waiting: Waiting = lambda: None) -> dict[str, Any]:
+    """Return the `faults` of the target words that the corpus lacks, and `remarks` on rare ones."""
+    asked = choices.for_reading().model_copy(update={"words": choices.words})
+    return _kept("targets", folder, asked, waiting)
+
+
+def forget_index(folder: Path) -> None:
+    shutil.rmtree(folder / INDEX, ignore_errors=True)
 
 
 @cache
@@ -78,6 +92,8 @@ def _answer(question: str, folder: str = "", choices: str = "{}") -> dict[str, A
         from semgraph.models.hardware import cores, gpus_present, has_vnni
 
         return {"cores": cores(), "int8": has_vnni(), "gpu": bool(gpus_present())}
+    if question == "targets":
+        return _look_up_targets(Path(folder), Choices.model_validate_json(choices))
     if question == "preview":
         from semgraph.workspace.preview import preview
 
@@ -98,6 +114,25 @@ def _answer(question: str, folder: str = "", choices: str = "{}") -> dict[str, A
         "skipped": found["skipped"][:SKIPPED_KEPT],
         "reasons": reasons.most_common(),
     }
+
+
+def _look_up_targets(folder: Path, choices: Choices) -> dict[str, Any]:
+    """The words are looked up as the build would do it, in the same index."""
+    from semgraph.analysis.targets import given_targets
+    from semgraph.corpus.documents import read_documents
+    from semgraph.pipeline.stages.corpus import index_corpus
+    from semgraph.store.texts import Texts
+
+    settings = choices.settings()
+    index = folder / INDEX / fingerprint(choices.for_reading(), version("semgraph"))
+    if not index.is_dir():
+        forget_index(folder)
+        index.parent.mkdir(exist_ok=True)
+        documents = read_documents(corpus_of(folder), settings.reading, settings.seed)
+        with filling(index) as partial:
+            index_corpus(partial, documents, settings, Progress())
+    found = given_targets(Texts(index, settings.language, settings.seed), settings.words)
+    return {"faults": found.faults, "remarks": found.remarks}
 
 
 if __name__ == "__main__":

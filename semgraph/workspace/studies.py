@@ -30,6 +30,11 @@ class Listed:
         return uploads_folder() / self.id
 
     @property
+    def can_be_named(self) -> bool:
+        """Any other study is called after its folder."""
+        return self.path.parent == studies_folder()
+
+    @property
     def opens(self) -> bool:
         return (self.path / MANIFEST).is_file()
 
@@ -45,10 +50,15 @@ def uploads_folder() -> Path:
 def own(id: str) -> Listed:
     """Return the study of this id under `home()`. The id must not come from a visitor."""
     try:
-        name = (uploads_folder() / id / "name.txt").read_text(encoding="utf-8", errors="replace")
+        name = _name_file(id).read_text(encoding="utf-8", errors="replace")
     except OSError:
         name = id  # a study that was copied here
     return Listed(id, name, studies_folder() / id, "own")
+
+
+def _name_file(id: str) -> Path:
+    upload = uploads_folder() / id
+    return upload / "name.txt" if upload.is_dir() else uploads_folder() / f"{id}.name"
 
 
 def given(path: Path) -> Listed:
@@ -83,7 +93,7 @@ def reserve(name: str) -> Listed:
 
 
 def rename(listed: Listed, name: str) -> Listed:
-    """Name an upload. A name that another study has gets a number."""
+    """Name one of the user's own studies. A name that another study has gets a number."""
     taken = {other.name.casefold() for other in listed_with(listed)[1:]}
     printable = "".join(c for c in " ".join(name.split()) if c.isprintable())
     chosen = stem = printable[:LONGEST_NAME].strip() or "My corpus"
@@ -91,8 +101,12 @@ def rename(listed: Listed, name: str) -> Listed:
     while chosen.casefold() in taken:
         number += 1
         chosen = f"{stem} ({number})"
-    with replacing(listed.upload / "name.txt") as path:
-        path.write_text(chosen, encoding="utf-8")
+    try:
+        uploads_folder().mkdir(parents=True, exist_ok=True)
+        with replacing(_name_file(listed.id)) as path:
+            path.write_text(chosen, encoding="utf-8")
+    except OSError as error:
+        raise SemgraphError(f"The name could not be saved: {error.strerror}.") from error
     return own(listed.id)
 
 
@@ -108,6 +122,7 @@ def remove(listed: Listed) -> None:
                 folder.unlink()
             elif folder.exists():
                 shutil.rmtree(folder)
+        _name_file(listed.id).unlink(missing_ok=True)
     except OSError as error:
         raise SemgraphError(
             f"{listed.name} could not be deleted: {error.strerror}. Close any program that has "

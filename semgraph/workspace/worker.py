@@ -8,14 +8,13 @@ from contextlib import suppress
 from pathlib import Path
 from threading import Lock, Thread
 
-from filelock import FileLock
+from filelock import FileLock, Timeout
 
 from semgraph import api
 from semgraph.errors import SemgraphError
-from semgraph.pipeline.forecast import Countdown
+from semgraph.pipeline.countdown import Countdown
 from semgraph.progress import Progress, Step
-from semgraph.store.writing import replacing
-from semgraph.workspace.builds import ALIVE, CANCEL, PLAN, STATUS, Plan, Status
+from semgraph.workspace.builds import ALIVE, CANCEL, PLAN, STATUS, Plan, Status, write
 from semgraph.workspace.choices import for_page
 from semgraph.workspace.uploads import corpus_of
 
@@ -28,7 +27,7 @@ class Reporter(Progress):
 
     def __init__(self, plan: Plan) -> None:
         self.status = Status(state="running", doing="Starting")
-        self._countdown = Countdown(plan.steps)
+        self._countdown = Countdown(plan.steps, plan.done)
         self._done, self._total = 0.0, 0.0
         self._lock = Lock()
 
@@ -50,7 +49,10 @@ class Reporter(Progress):
         with self._lock:
             part = min(1.0, self._done / self._total) if self._total else 0.0
             self.status.fraction, self.status.left = self._countdown.at(part, time.monotonic())
-            return self.status.model_copy(deep=True)
+            status = self.status.model_copy(deep=True)
+            if status.doing == Step.DOWNLOADING and self._total:
+                status.doing += f": {self._done / 1e6:,.0f} of {self._total / 1e6:,.0f} MB"
+            return status
 
 
 def build(folder: Path, study: Path, plan: Plan, reporter: Reporter) -> None:
@@ -58,8 +60,12 @@ def build(folder: Path, study: Path, plan: Plan, reporter: Reporter) -> None:
     try:
         # Each build takes every core and gigabytes of memory, so they take turns.
         turn = FileLock(folder.parent / "turn.lock")
-        status.doing = QUEUED
-        with turn:
+        try:
+            held = turn.acquire(timeout=0)
+        except Timeout:
+            status.doing = QUEUED
+            held = turn.acquire()
+        with held:
             api.run_build(corpus_of(folder), study, plan.choices.settings(), reporter)
         status.state = "done"
     except BaseException as error:  # a panic in Polars is no Exception
@@ -81,18 +87,14 @@ def main(folder: Path, study: Path) -> None:
         plan = Plan.model_validate_json((folder / PLAN).read_bytes())
         reporter = Reporter(plan)
         Thread(target=build, args=(folder, study, plan, reporter), daemon=True).start()
-        tries = 10  # on Windows, a file cannot be replaced while the page is reading it
-        while tries:
+        while True:
             status = reporter.snapshot()
             if status.state == "running" and (folder / CANCEL).exists():
                 status.state = "cancelled"
-            over = status.state != "running" or not folder.exists()
             with suppress(OSError):
-                with replacing(folder / STATUS) as path:
-                    path.write_text(status.model_dump_json(), encoding="utf-8")
-                if over:
-                    break
-            tries -= over
+                write(status, folder / STATUS)
+            if status.state != "running" or not folder.exists():
+                break
             time.sleep(BEAT)
         # Stages are written atomically, so the work can be dropped wherever it is.
         sys.stderr.flush()

@@ -4,7 +4,7 @@ import pytest
 from tiny import Notes, make_tiny
 
 from semgraph.errors import CorpusError, Message
-from semgraph.pipeline.forecast import Countdown, Machine, Timed, forecast, until_ready
+from semgraph.pipeline.forecast import Machine, Timed, forecast, until_ready
 from semgraph.progress import Step
 from semgraph.settings import choose
 from semgraph.workspace.choices import Choices, for_page
@@ -25,18 +25,9 @@ def test_more_work_or_less_machine_takes_longer():
     assert 0 < seconds(words=(1, 0)) < 60
 
 
-def test_the_time_left_follows_the_real_pace_and_skips_what_is_done():
-    order = [Step.TARGET_USES, Step.TARGET_SENSES, Step.READY, Step.INDEX_SENSES]
-    steps = list(map(Timed, order, [100, 100, 0, 800]))
-    assert until_ready(steps) == 200
-    countdown = Countdown(steps)
-    assert countdown.at(0, 0) == (0, None)
-    countdown.reach(Step.TARGET_USES, 0)
-    assert countdown.at(0.5, 50) == pytest.approx((0.05, 950))
-    countdown.reach(Step.WRITING_INDEX, 60)
-    countdown.reach(Step.READY, 220)
-    countdown.reach(Step.INDEX_SENSES, 220)
-    assert countdown.at(0, 220) == pytest.approx((0.2, 1600))
+def test_a_study_opens_once_the_steps_before_ready_are_done():
+    order = [Step.TARGET_USES, Step.TARGET_SENSES, Step.READY, Step.TUNING]
+    assert until_ready(list(map(Timed, order, [100, 100, 0, 800]))) == 200
 
 
 def test_every_step_is_one_that_the_build_reports(tmp_path_factory, tmp_path):

@@ -174,11 +174,11 @@ def test_a_study_is_reopened_when_its_index_is_finished(page, copy):
     file.write_text(json.dumps(json.loads(finished) | {"complete": False}))
     try:
         page.goto("/")
-        expect(page.get_by_text("still filling")).to_be_visible()
+        expect(page.get_by_text("before its end")).to_be_visible()
     finally:
         file.with_suffix(".new").write_text(finished)
         file.with_suffix(".new").replace(file)
-    expect(page.get_by_text("still filling")).to_have_count(0)
+    expect(page.get_by_text("before its end")).to_have_count(0)
 
 
 def test_browsing_the_pages_loads_no_model_library(study_path):

@@ -11,7 +11,7 @@ from semgraph.ui import address, hosting
 from semgraph.ui.current_study import forget
 from semgraph.ui.page import open_study
 from semgraph.ui.text import heading, note, notice
-from semgraph.workspace import builds
+from semgraph.workspace import builds, studies
 from semgraph.workspace.builds import Status
 from semgraph.workspace.studies import Listed
 
@@ -21,6 +21,7 @@ STOPPED = {
     "interrupted": "The build stopped before its end, perhaps because the computer was shut down "
     "or ran out of memory. Resuming keeps the work that was done.",
 }
+AS_IT_WAS = "The study is still as it was before this rebuild."
 
 
 def show_cards(offered: Sequence[Listed]) -> None:
@@ -34,15 +35,19 @@ def show_cards(offered: Sequence[Listed]) -> None:
 def _card(listed: Listed, status: Status) -> None:
     running, opens = status.state == "running", listed.opens
     stopped = status.state in ("failed", *STOPPED)
+    rebuilt = stopped and builds.earlier_build(listed) is not None
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         with st.container(gap=None):
             heading(listed.name, 3)
             note(_description(listed, status))
-        actions = st.container(horizontal=True, width="content", gap="xsmall")
+        if not stopped:
+            actions = st.container(horizontal=True, width="content", gap="xsmall")
     if running:
         _progress(listed, opens)
     elif stopped:
-        notice(status.error or STOPPED[status.state], "problem" if status.error else "info")
+        said = status.error or STOPPED[status.state]
+        notice(f"{said} {AS_IT_WAS}" if rebuilt else said, "problem" if status.error else "info")
+        actions = st.container(horizontal=True, gap="xsmall")  # too many to stand beside the name
     if status.notes and not running:
         with st.expander("Notes from the build", type="compact"):
             for remark in status.notes:
@@ -64,11 +69,21 @@ def _card(listed: Listed, status: Status) -> None:
     if stopped and button("Resume", status.state != "failed"):
         with st.spinner("Starting…"):
             _attempt(builds.resume, listed)
+    if rebuilt and button("Abandon rebuild"):
+        _attempt(builds.abandon, listed)
     if not running and listed.upload.exists():
         label = {"new": "Continue", "done": "Rebuild"}.get(status.state, "Change settings")
-        button(label, status.state in ("new", "failed"), lambda: address.remember(upload=listed.id))
+        button(label, status.state in ("new", "failed"), lambda: _open_form(listed))
+    if listed.can_be_named and button("Rename"):
+        _ask_name(listed)
     if not running and listed.kind == "own" and button("Delete"):
         _confirm_deletion(listed)
+
+
+def _open_form(listed: Listed) -> None:
+    if listed.opens:  # the form starts from the study, not from changes that were never built
+        builds.keep_draft(listed, None)
+    address.remember(upload=listed.id)
 
 
 def _description(listed: Listed, status: Status) -> str:
@@ -81,7 +96,7 @@ def _description(listed: Listed, status: Status) -> str:
     periods = manifest.periods
     return (
         f"{len(periods)} periods, {periods[0]} to {periods[-1]} · {manifest.settings.preset} preset"
-        + (" · only the target words so far" * (not manifest.complete))
+        + (" · not all graphs yet" * (not manifest.complete))
     )
 
 
@@ -96,13 +111,22 @@ def _progress(listed: Listed, opened: bool) -> None:
     note("The build goes on if you close this tab or stop the dashboard.")
 
 
-def _attempt(action: Callable[[Listed], None], listed: Listed) -> None:
+def _attempt(action: Callable[[Listed], object], listed: Listed) -> None:
     try:
         action(listed)
     except SemgraphError as error:
         notice(hosting.told(error), "problem")
     else:
         st.rerun()
+
+
+@st.dialog("Rename this study")
+def _ask_name(listed: Listed) -> None:
+    with st.form("renaming", border=False):
+        name = st.text_input("Name", listed.name, studies.LONGEST_NAME + 10, autocomplete="off")
+        saved = st.form_submit_button("Save", type="primary")
+    if saved:
+        _attempt(lambda study: studies.rename(study, name.strip() or study.name), listed)
 
 
 @st.dialog("Delete this study?")

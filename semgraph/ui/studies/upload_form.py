@@ -73,15 +73,16 @@ def show_form(listed: Listed) -> None:
 
     settings, report = st.columns([2, 3], gap="large")
     with settings:
-        last = plan.choices if plan else Choices(language=preview.language)
-        name, choices = _choose(listed, preview, last)
+        last = builds.choices_for_form(listed) or Choices(language=preview.language)
+        if (choices := _choose(listed, preview, last)) != last:
+            builds.keep_draft(listed, choices)
     with rows.container():
         show_rows(preview, choices)
     with report:
-        _report(listed, name, preview, choices)
+        _report(listed, preview, choices)
 
 
-def _report(listed: Listed, name: str, preview: Preview, choices: Choices) -> None:
+def _report(listed: Listed, preview: Preview, choices: Choices) -> None:
     spot = st.empty()
     try:
         settings = choices.settings()
@@ -99,17 +100,31 @@ def _report(listed: Listed, name: str, preview: Preview, choices: Choices) -> No
         if found["faults"]:
             notice(" ".join(found["faults"]), "problem")
             return
+        if settings.words and not _words_are_there(listed, choices):
+            return
         with st.container(gap=None):
             steps = show_forecast(found, preview, settings, listed.opens)
         if st.button("Build", type="primary", width=120):
             with st.spinner("Starting…"):
-                builds.start(studies.rename(listed, name), choices, steps)
+                builds.start(listed, choices, steps)
             address.remember(upload=None)
             st.rerun()
 
 
-def _choose(listed: Listed, preview: Preview, last: Choices) -> tuple[str, Choices]:
-    """Draw the controls, and return the study's name and the choices."""
+def _words_are_there(listed: Listed, choices: Choices) -> bool:
+    spot = st.empty()
+    found = checking.targets(listed.upload, choices, _waiting(spot, "Looking for the words"))
+    spot.empty()
+    with spot:
+        if found["faults"]:
+            notice(" ".join([*found["faults"], f"Change “{LABELS['words']}”."]), "problem")
+        elif found["remarks"]:
+            notice(" ".join(found["remarks"]))
+    return not found["faults"]
+
+
+def _choose(listed: Listed, preview: Preview, last: Choices) -> Choices:
+    """Draw the controls, and return the choices."""
     chosen: dict[str, Any] = {}
 
     def ask(field: str, widget: Callable[..., Any], *arguments: Any, **options: Any) -> None:
@@ -145,9 +160,11 @@ def _choose(listed: Listed, preview: Preview, last: Choices) -> tuple[str, Choic
         with st.container(horizontal=True):
             type_in("words", "Optional: post, cloud", WORDS_HELP)
             select("preset", PRESETS, help="Quick has a smaller model and reads fewer uses.")
-        name = st.text_input(
-            "Name", listed.name, studies.LONGEST_NAME + 10, f"name-{listed.id}", autocomplete="off"
-        )
+        key = f"name-{listed.id}"
+        st.text_input(
+            "Name", listed.name, studies.LONGEST_NAME + 10, key, autocomplete="off",
+            on_change=lambda: studies.rename(listed, st.session_state[key].strip() or listed.name),
+        )  # fmt: skip
         with st.expander("More settings", type="compact"):
             if columns:
                 select("period_column", columns, placeholder="None: periods come from the dates")
@@ -159,7 +176,7 @@ def _choose(listed: Listed, preview: Preview, last: Choices) -> tuple[str, Choic
             number("vocabulary", 0, 100_000, "As the preset says")
             number("seed", 0, 2**31 - 1, "0")
             ask("ocr", st.checkbox, last.ocr, help="Mend broken and misread words.")
-    return name, Choices(**{field: value for field, value in chosen.items() if value is not None})
+    return Choices(**{field: value for field, value in chosen.items() if value is not None})
 
 
 def _ask_order_if_needed(listed: Listed, unsure: bool) -> None:
@@ -169,12 +186,12 @@ def _ask_order_if_needed(listed: Listed, unsure: bool) -> None:
         st.rerun()
 
 
-def _waiting(spot: Any) -> Callable[[], None]:
+def _waiting(spot: Any, doing: str = "Reading the corpus") -> Callable[[], None]:
     """Each call draws, which is also when Streamlit can end a run that the user has overtaken."""
     began = time.monotonic()
 
     def draw() -> None:
         with spot:
-            notice(f"Reading the corpus… {time.monotonic() - began:.0f} s")
+            notice(f"{doing}… {time.monotonic() - began:.0f} s")
 
     return draw

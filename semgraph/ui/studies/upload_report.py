@@ -7,9 +7,10 @@ import streamlit as st
 
 from semgraph.charts.table import Column, table_markup
 from semgraph.charts.timeline import counted
+from semgraph.models.fetching import at_hand
 from semgraph.pipeline.durations import roughly
 from semgraph.pipeline.forecast import Machine, Timed, forecast, until_ready
-from semgraph.settings import MODELS, Settings
+from semgraph.settings import Settings
 from semgraph.ui.text import heading, note
 from semgraph.workspace import checking
 from semgraph.workspace.choices import Choices
@@ -105,16 +106,9 @@ def show_forecast(
     if again:
         note("Only what the changes affect is done again, and your corrections are kept.")
     elif first != whole:
-        note(f"The target words can be opened after {first}.")
+        note(f"The senses and the ranking can be opened after {first}.")
     if machine.gpu:
         note("That is without the graphics processor, which should make it quicker.")
-    if missing := _not_downloaded(settings):
-        note(f"It first downloads {counted(missing, 'language model')}, each of 0.3 to 1.1 GB.")
+    if not at_hand(settings.model):
+        note("It first downloads a language model of 0.3 to 1.1 GB, which that time leaves out.")
     return steps
-
-
-def _not_downloaded(settings: Settings) -> int:
-    from huggingface_hub import try_to_load_from_cache
-
-    names = {getattr(settings, role) for role in MODELS}
-    return sum(not isinstance(try_to_load_from_cache(n, "model.safetensors"), str) for n in names)

@@ -89,7 +89,7 @@ def flow_chart(history: History, height: int = 440) -> go.Figure:
     periods = [period.period for period in history.periods]
     figure = new_figure(
         height,
-        xaxis=period_axis(periods) | {"range": [-0.45, len(periods) - 0.3], "showline": False},
+        xaxis=period_axis(periods) | {"range": [-0.25, len(periods) - 0.1], "showline": False},
         yaxis={"visible": False, "range": [1.02, -0.02]},
         width=max(WIDTH, COLUMN * len(periods) * labelled),
         showlegend=True,

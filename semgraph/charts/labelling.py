@@ -9,6 +9,8 @@ from PIL import ImageFont
 
 GRID = 4  # pixels between the places that are tried
 MARGIN = 5
+ARROWHEAD = 4  # pixels kept free on either side of a path
+TRIED = 2000  # of the nearest places, for one that a path does not cross
 
 
 @cache
@@ -44,24 +46,60 @@ def free_cell(
     return None if cost[cell] == np.inf else cell
 
 
-def place(boxes: np.ndarray, wanted: np.ndarray, canvas: tuple[int, int]) -> np.ndarray | None:
+def crossings(
+    start: np.ndarray, stop: np.ndarray, centre: np.ndarray, half: np.ndarray
+) -> np.ndarray:
+    """Count, along the last axis, lines that pass through boxes. x and y are the first axis."""
+    (hx, hy), (ox, oy), (w, h) = (stop - start) / 2, (start + stop) / 2 - centre, half
+    wide, high = abs(hx), abs(hy)
+    near = (abs(ox) < w + wide) & (abs(oy) < h + high)
+    return np.asarray((near & (abs(ox * hy - oy * hx) < w * high + h * wide)).sum(1))
+
+
+def place(
+    boxes: np.ndarray,
+    wanted: np.ndarray,
+    canvas: tuple[int, int],
+    gaps: np.ndarray | float = 0,
+    path: int = 0,
+) -> np.ndarray | None:
     """Give each box in turn the free centre nearest to the one wanted, or None if one has none.
+
+    A line joins the first `path` boxes, and crosses no other box if that can be helped.
 
     >>> place(np.array([[40, 10], [40, 10]]), np.array([[48, 48], [48, 48]]), (100, 100)).tolist()
     [[48.0, 48.0], [48.0, 36.0]]
     """
     xs, ys = (np.arange(0, length, GRID) for length in canvas)
-    centres = np.zeros((len(boxes), 2))
-    for number, ((width, height), (x, y)) in enumerate(zip(boxes, wanted, strict=True)):
+    centres, rooms = np.zeros((len(boxes), 2)), boxes + np.reshape(gaps, (-1, 1))
+    for number, ((width, height), (x, y)) in enumerate(zip(rooms, wanted, strict=True)):
         # Distance is in parts of the canvas, so that a wide one fills evenly.
         cost = ((xs[:, None] - x) / canvas[0]) ** 2 + ((ys - y) / canvas[1]) ** 2
         cost[np.abs(xs - canvas[0] / 2) > (canvas[0] - width) / 2] = np.inf
         cost[:, np.abs(ys - canvas[1] / 2) > (canvas[1] - height) / 2] = np.inf
-        reach = (boxes[:number] + boxes[number]) / 2
+        reach = (rooms[:number] + rooms[number]) / 2
         if (cell := free_cell(cost, (xs, ys), centres[:number].T, reach.T)) is None:
             return None
         centres[number] = xs[cell[0]], ys[cell[1]]
+        if min(number, path) > 1:
+            nearest = np.argpartition(cost, TRIED, None)[:TRIED]
+            columns, rows = np.unravel_index(nearest, cost.shape)
+            spots = np.array([xs[columns], ys[rows]], np.float32)
+            crossed = _on_path(spots, centres[: min(number, path)], boxes, number, path)
+            centres[number] = spots[:, (cost[columns, rows] + crossed).argmin()]
     return centres
+
+
+def _on_path(
+    spots: np.ndarray, stops: np.ndarray, boxes: np.ndarray, number: int, path: int
+) -> np.ndarray:
+    """Count how often the path would cross a box, with box `number` at each of the spots."""
+    spots, laid = spots[:, :, None], stops.T[:, None].astype(np.float32)
+    halves = (boxes / 2 + ARROWHEAD).T[:, None].astype(np.float32)
+    crossed = crossings(laid[..., :-1], laid[..., 1:], spots, halves[..., number, None])
+    if number < path:
+        crossed += crossings(laid[..., -1:], spots, laid[..., :-1], halves[..., : number - 1])
+    return crossed
 
 
 def fit(
@@ -70,12 +108,12 @@ def fit(
     wanted: np.ndarray,
     canvas: tuple[int, int],
     gaps: np.ndarray | int = 0,
+    path: int = 0,
 ) -> tuple[np.ndarray, float]:
     """Return the labels' centres, and the factor on their font sizes that lets all of them fit."""
     factor = 1.0
     while True:
         boxes = np.array(list(map(label_box, labels, sizes * factor))).reshape(-1, 2)
-        boxes += factor * np.reshape(gaps, (-1, 1))
-        if (centres := place(boxes, wanted, canvas)) is not None:
+        if (centres := place(boxes, wanted, canvas, factor * gaps, path)) is not None:
             return centres, factor
         factor *= 0.9

@@ -1,26 +1,28 @@
 """The colours of a word's senses, when it may have more senses than there are colours."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 from functools import cache
 from itertools import product
 
 import numpy as np
+from PIL import Image
 
 from semgraph.charts.style import GREY, PALETTE, RESIDUAL_COLOUR, sense_colour
 from semgraph.graphs.alignment import RESIDUAL
 from semgraph.words.history import History
 
 Palette = Callable[[str | None], str]
-LUMINANCE = (0.3, 0.59, 0.11)
-READABLE = (85, 190)  # the luminances that show on a black page and on a white one
+LIGHTNESS = (48, 76)  # in CIELAB; these show on a black page and on a white one
+CHROMA = (25, 60)  # neither grey nor glaring
+DISTINCT = 45  # a distance in CIELAB at which even pale tints of two colours differ
 
 
 def sense_palette(history: History) -> Palette:
     """Return what gives each sense its colour, so that no period has one colour twice.
 
-    The first twelve ids keep their `sense_colour`. A later sense takes a colour that is free in
-    its periods, and if it can in those beside them, where it would seem to continue another.
+    The first twelve ids keep their `sense_colour`. A later sense takes a colour unlike the others
+    of its periods, and if it can not one from the periods beside, which it would seem to continue.
     """
     ids = sorted((s.id for s in history.senses if s.id != RESIDUAL), key=lambda s: int(s[1:]))
     colours = {sense: sense_colour(sense) for sense in ids if int(sense[1:]) <= len(PALETTE)}
@@ -34,30 +36,43 @@ def sense_palette(history: History) -> Palette:
         for sense in present:
             periods[sense].add(t)
     on_offer = _distinct_colours(2 * max(len(PALETTE), crowd))
-    taken, times = defaultdict[int, set[str]](set), Counter[str]()
+    points = _lab(on_offer)
+    apart = np.linalg.norm(points[:, None] - points, axis=2).clip(max=DISTINCT)
+    taken, times = defaultdict[int, set[int]](set), np.zeros(len(on_offer))
     for sense in ids:
         if sense not in colours:
             here = {colour for t in periods[sense] for colour in taken[t]}
             near = {colour for t in periods[sense] for colour in taken[t - 1] | taken[t + 1]}
-            colours[sense] = min(on_offer, key=lambda c: (c in here, c in near, times[c]))
-        times[colours[sense]] += 1
+            alike = -apart[list(here)].min(0, initial=DISTINCT)
+            beside = np.isin(range(len(on_offer)), list(near))
+            colours[sense] = on_offer[np.lexsort((times, beside, alike))[0]]
+        number = on_offer.index(colours[sense])
+        times[number] += 1
         for t in periods[sense]:
-            taken[t].add(colours[sense])
+            taken[t].add(number)
     return lambda sense: colours.get(sense or "") or sense_colour(sense)
 
 
 @cache
 def _distinct_colours(count: int) -> tuple[str, ...]:
     """Continue the palette, each time with the colour that is least like any before it."""
-    grid = np.array(list(product(range(30, 240, 15), repeat=3)))
-    grid = grid[np.digitize(grid @ LUMINANCE, READABLE) == 1]
-
-    def distances(colour: str) -> np.ndarray:
-        return np.asarray((grid - list(bytes.fromhex(colour[1:]))) ** 2 @ (3, 4, 2))
-
+    grid = ["#" + bytes(rgb).hex() for rgb in product(range(15, 256, 15), repeat=3)]
+    points = _lab(grid)
+    usable = (np.digitize(points[:, 0], LIGHTNESS) == 1) & (
+        np.digitize(np.hypot(*points.T[1:]), CHROMA) == 1
+    )
+    known = _lab([*PALETTE, GREY, RESIDUAL_COLOUR])
+    nearest = usable * np.linalg.norm(points[:, None] - known, axis=2).min(1)
     colours = list(PALETTE)
-    nearest = np.min([distances(colour) for colour in (*colours, GREY, RESIDUAL_COLOUR)], 0)
     while len(colours) < count:
-        colours.append("#" + bytes(grid[nearest.argmax()].tolist()).hex())
-        nearest = np.minimum(nearest, distances(colours[-1]))
+        colours.append(grid[best := nearest.argmax()])
+        nearest = np.minimum(nearest, np.linalg.norm(points - points[best], axis=1))
     return tuple(colours)
+
+
+def _lab(colours: Sequence[str]) -> np.ndarray:
+    """Return `#rrggbb` colours in CIELAB, where distances are about what the eye sees."""
+    pixels = bytes.fromhex("".join(colour[1:] for colour in colours))
+    image = Image.frombytes("RGB", (len(colours), 1), pixels).convert("LAB")
+    lightness, *hues = (np.asarray(band, float)[0] for band in image.split())
+    return np.column_stack([lightness / 2.55, *(hue - 128 for hue in hues)])

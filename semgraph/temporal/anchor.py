@@ -48,7 +48,8 @@ class Anchor:
         self.similarities[self.present, term] = 1  # levelling magnifies rounding near the limit
 
     @cached_property
-    def _ranked(self) -> list[np.ndarray]:
+    def top_tens(self) -> list[np.ndarray]:
+        """Each period's nearest terms, the nearest first."""
         # NaN sorts last, and the anchor itself is dropped.
         order = np.argsort(-self.similarities, axis=1, kind="stable")[:, : TOP + 1]
         return [
@@ -59,7 +60,7 @@ class Anchor:
     def neighbours(self, most: int | None = None) -> list[int]:
         """Return the union of every period's top ten, with the periods taking turns to choose."""
         turns = (
-            int(best[rank]) for rank in range(TOP) for best in self._ranked if rank < len(best)
+            int(best[rank]) for rank in range(TOP) for best in self.top_tens if rank < len(best)
         )
         return list(dict.fromkeys(turns))[:most]
 

@@ -22,7 +22,10 @@ def normalise(rows: np.ndarray) -> np.ndarray:
 
 
 def heatmap_table(anchor: Anchor) -> pl.DataFrame:
-    """Return `word`, `period`, `similarity` and `normalised`, with words in the order they peak."""
+    """Return `anchor`, `word`, `period`, `similarity`, `normalised` and `top_ten`.
+
+    Words are in the order in which they peak.
+    """
     terms = np.array(anchor.neighbours(), int)
     rows = anchor.similarities[:, terms].T
     filled = np.nan_to_num(rows, nan=-1)
@@ -30,4 +33,6 @@ def heatmap_table(anchor: Anchor) -> pl.DataFrame:
     centre = filled.clip(0) @ np.arange(rows.shape[1]) / filled.clip(0).sum(1)
     order = np.lexsort((-filled.max(1), centre.round(6), filled.argmax(1)))
     normalised = pl.Series(normalise(rows[order]).ravel().round(4), nan_to_null=True)
-    return anchor.table(terms[order].tolist()).with_columns(normalised=normalised)
+    top = np.column_stack([np.isin(terms[order], best) for best in anchor.top_tens]).ravel()
+    table = anchor.table(terms[order].tolist()).with_columns(normalised=normalised, top_ten=top)
+    return table.select(pl.lit(anchor.name).alias("anchor"), pl.all())

@@ -6,7 +6,7 @@ from semgraph.analysis.selection import Selection
 from semgraph.charts.neighbours.cloud import cloud_figure
 from semgraph.charts.neighbours.cloud_layout import cloud_table
 from semgraph.charts.neighbours.gif import cloud_gif
-from semgraph.charts.neighbours.heatmap import heatmap_figure
+from semgraph.charts.neighbours.heatmap import heatmap_figure, split_head
 from semgraph.charts.neighbours.lines import lines_figure
 from semgraph.charts.neighbours.map import map_figure
 from semgraph.charts.neighbours.map_layout import map_table
@@ -61,7 +61,8 @@ def show_lines(study: Study, chosen: Selection, vectors: str) -> None:
         notice(f"Only the first {MOST_LINES} words are drawn.")
     note(
         "Higher means used in more similar contexts. The grey band is what 95% of unrelated words "
-        "of like frequency reach. A line breaks where either word has too few uses."
+        "of like frequency reach. A line breaks where either word has too few uses. A small period "
+        "is steadied by the periods beside it."
     )
     show_figure(lines_figure(lines), f"{file_name(chosen.key)}.similarity", lines.table)
 
@@ -92,13 +93,15 @@ def show_heatmap(study: Study, chosen: Selection, vectors: str) -> None:
         **address.bound("scale", scale),
     )  # fmt: skip
     note(
-        "Rows are in the order in which they peak. A dash means too few uses. Small periods are "
-        "noisier, so more rows peak there by chance."
+        "Rows are in the order in which they peak. A dot marks a period’s top ten, and a dash "
+        "means too few uses."
     )
     table = heatmap_table(anchor)
     figure = heatmap_figure(table, anchor.periods, scale == "normalised")
-    with st.container(width=PICTURE_WIDTH):
-        show_figure(figure, f"{file_name(chosen.key)}.heatmap", table)
+    head, rows = split_head(figure, anchor.periods)
+    with st.container(key="heatmap", width=PICTURE_WIDTH, gap=None):
+        st.html(head)
+        show_figure(rows, f"{file_name(chosen.key)}.heatmap", table, printed=lambda: figure)
 
 
 def show_map(study: Study, chosen: Selection, vectors: str) -> None:

@@ -163,12 +163,18 @@ def test_a_networks_labels_do_not_overlap_even_in_the_widest_font(monkeypatch):
 def test_an_animated_chart_is_saved_for_one_period(tmp_path):
     table = pl.DataFrame(
         {"word": "mail", "period": AWKWARD[:2], "similarity": [0.5, None], "size": [20.0, None]}
-    ).with_columns(x=400, y=200, peak=pl.lit(AWKWARD[0]))
+    ).with_columns(anchor=pl.lit("post"), x=400, y=200, peak=pl.lit(AWKWARD[0]))
     figure, path = charts.cloud_figure(table, AWKWARD[:2]), tmp_path / "cloud.svg"
     charts.save(figure, path, AWKWARD[0])
-    assert sorted(texts(path.read_bytes())) == [AWKWARD[0], "mail", f"nearest in {AWKWARD[0]}"]
+    assert sorted(texts(path.read_bytes())) == [
+        f"Words used like “post”, {AWKWARD[0]}",
+        "mail",
+        f"nearest in {AWKWARD[0]}",
+    ]
     charts.save(figure, path, AWKWARD[1])
-    assert {AWKWARD[1], "Too few uses in this period"} <= set(texts(path.read_bytes()))
+    assert {f"Words used like “post”, {AWKWARD[1]}", "Too few uses in this period"} <= set(
+        texts(path.read_bytes())
+    )
     with pytest.raises(SemgraphError, match="Name the period"):
         charts.save(figure, path)
     with pytest.raises(SemgraphError, match=r"\.svg or \.png"):

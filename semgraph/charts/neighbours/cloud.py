@@ -8,7 +8,7 @@ import polars as pl
 
 from semgraph.charts.neighbours.cloud_layout import CANVAS
 from semgraph.charts.neighbours.colours import add_period_keys, period_colours
-from semgraph.charts.style import GREY, new_figure, plain
+from semgraph.charts.style import GREY, file_title, new_figure, plain
 
 MILLISECONDS = 1400  # a period
 CONTROLS = 110  # pixels
@@ -30,6 +30,7 @@ def cloud_figure(table: pl.DataFrame, periods: Sequence[str]) -> go.Figure:
         width=CANVAS[0],
         margin={"l": 0, "r": 0, "t": 0, "b": CONTROLS},
         showlegend=False,
+        meta=file_title(f"Words used like “{table['anchor'][0]}”"),
         hoverdistance=50,  # from a word's centre
         xaxis={"visible": False, "range": [0, CANVAS[0]], "fixedrange": True},
         yaxis={"visible": False, "range": [CANVAS[1], 0], "fixedrange": True},

@@ -3,7 +3,8 @@
 import plotly.graph_objects as go
 import polars as pl
 
-from semgraph.charts.style import GREY, colour, new_figure, plain, translucent
+from semgraph.charts.style import GREY, colour, file_title, new_figure, plain, translucent
+from semgraph.charts.timeline import period_axis
 from semgraph.temporal.lines import Lines
 
 SYMBOLS = ("circle", "square", "diamond", "triangle-up", "x")
@@ -15,11 +16,8 @@ def lines_figure(lines: Lines) -> go.Figure:
     figure = new_figure(
         440,
         hovermode="closest",
-        xaxis={
-            "tickvals": places,
-            "ticktext": [plain(period) for period in lines.periods],
-            "range": [-0.5, len(places) - 0.5],
-        },
+        meta=file_title(f"Similarity to “{lines.word}”"),
+        xaxis=period_axis(lines.periods),
         yaxis={"title": f"Similarity to {plain(lines.word)}"},
     )
     band = lines.table.group_by("period", maintain_order=True).agg(

@@ -9,7 +9,7 @@ import polars as pl
 
 from semgraph.charts.neighbours.colours import add_period_keys, period_colours
 from semgraph.charts.neighbours.map_layout import CANVAS
-from semgraph.charts.style import GREY, add_key, new_figure, plain, translucent
+from semgraph.charts.style import GREY, add_key, file_title, new_figure, plain, translucent
 
 
 def map_figure(table: pl.DataFrame, periods: Sequence[str]) -> go.Figure:
@@ -21,6 +21,7 @@ def map_figure(table: pl.DataFrame, periods: Sequence[str]) -> go.Figure:
         width=CANVAS[0],
         margin={"l": 0, "r": 0, "t": 0, "b": 0},
         showlegend=False,
+        meta=file_title(f"The path of “{path[0]['word']}”"),
         hoverdistance=40,  # from a word's centre
         xaxis={"visible": False, "range": [0, CANVAS[0]]},
         yaxis={"visible": False, "range": [CANVAS[1], 0]},

@@ -12,7 +12,7 @@ from semgraph.temporal.lines import peers
 
 CANVAS = (880, 560)
 WORDS = 48
-WORD_SIZE, PERIOD_SIZE = 14, 15
+WORD_SIZE, PERIOD_SIZE = 15, 15
 ARROW = 36  # pixels kept free between two periods' labels
 SOFTNESS = 0.05  # a neighbour that is this much less similar pulls about a third as hard
 USUAL = 95  # the percentile of like words' steps that a step must pass to stand out
@@ -71,7 +71,9 @@ def map_table(anchor: Anchor, seed: int) -> pl.DataFrame:
     labels = [anchor.periods[t] for t in periods] + [space.terms[term] for term in terms]
     sizes = np.repeat([PERIOD_SIZE, WORD_SIZE], [len(periods), len(terms)])
     gaps = np.repeat([ARROW, 0], [len(periods), len(terms)])
-    centres, factor = fit(labels, sizes, (0.06 + 0.88 * places) * CANVAS, CANVAS, gaps)
+    centres, factor = fit(
+        labels, sizes, (0.06 + 0.88 * places) * CANVAS, CANVAS, gaps, len(periods)
+    )
     moved, usual = np.vstack([steps(anchor)[periods], np.full((len(terms), 2), np.nan)]).T
     return pl.DataFrame(
         {

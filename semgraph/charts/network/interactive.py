@@ -37,7 +37,7 @@ class Key(NamedTuple):
     stops: tuple[str, ...] = ()
 
 
-PLAIN_LINK = Key("line", (GREY,), "link to the word itself, or between senses")
+PLAIN_LINK = Key("line", (GREY,), "link outside a sense")
 
 
 def network(
@@ -167,7 +167,7 @@ def box_keys(graphs: Iterable[nx.Graph]) -> list[Key]:
     """Explain strong and pale boxes, and rings, if the graphs have them."""
     nodes = [node for graph in graphs for _, node in graph.nodes(data=True)]
     layers = [
-        Key("strong", (GREY,), "strong: its own neighbour"),
+        Key("strong", (GREY,), "strong: a neighbour"),
         Key("pale", (GREY,), "pale: a neighbour’s neighbour"),
     ] * any(node["layer"] > 1 for node in nodes)
     return layers + [Key("ring", (GREY,), "in both graphs")] * any("shared" in n for n in nodes)

@@ -13,7 +13,7 @@ from unicodedata import east_asian_width
 import networkx as nx
 import numpy as np
 
-from semgraph.charts.labelling import free_cell
+from semgraph.charts.labelling import crossings, free_cell
 
 CELL = 5  # pixels; labels are placed on a grid of this size
 FULLEST = 0.42  # the most of the canvas that one graph's labels cover
@@ -194,23 +194,13 @@ def _settle(
         columns[-1], rows[-1] = nearest
         spots = np.array([xs[columns], ys[rows]], np.float32)[:, :, None]
         lines = places[pairs[(pairs[:, 1] < word) & meets[word]]].T[:, :, None].astype(np.float32)
-        hidden = _crosses(lines[:, 0], lines[:, 1], spots, halves[word].tolist())
+        hidden = crossings(lines[:, 0], lines[:, 1], spots, halves[word].tolist())
         edges = (pairs[:, 1] == word).nonzero()[0]
         edge, other = (meets[others[None], edges[:, None]] & (others != pairs[edges, :1])).nonzero()
         ends, boxes, box_halves = (
             part[:, None].astype(np.float32)
             for part in (places[pairs[edges[edge], 0]].T, centres[:, other], half[:, other])
         )
-        hidden += _crosses(spots, ends, boxes, box_halves)
+        hidden += crossings(spots, ends, boxes, box_halves)
         places[word] = spots[:, (cost[columns, rows] + DETOUR**2 * hidden).argmin(), 0]
     return places
-
-
-def _crosses(
-    start: np.ndarray, stop: np.ndarray, centre: np.ndarray, half: np.ndarray
-) -> np.ndarray:
-    """Count, along the last axis, lines that pass through boxes. x and y are the first axis."""
-    (hx, hy), (ox, oy), (w, h) = (stop - start) / 2, (start + stop) / 2 - centre, half
-    wide, high = abs(hx), abs(hy)
-    near = (abs(ox) < w + wide) & (abs(oy) < h + high)
-    return np.asarray((near & (abs(ox * hy - oy * hx) < w * high + h * wide)).sum(1))

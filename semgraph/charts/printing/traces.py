@@ -211,8 +211,9 @@ def _heatmap(sheet: Sheet, plot: Axes, trace: Spec) -> None:
         strip = sheet.figure.add_axes(
             (1 + 20 / sheet.width, top - length, 18 / sheet.width, length)
         )
-        sheet.figure.colorbar(
-            mesh, strip, ticks=MaxNLocator(5, steps=[1, 2, 5, 10])
-        ).outline.set_visible(False)
+        scale = sheet.figure.colorbar(mesh, strip, ticks=MaxNLocator(5, steps=[1, 2, 5, 10]))
+        scale.outline.set_visible(False)
+        if "ticktext" in bar:
+            scale.set_ticks(bar["tickvals"], labels=list(map(words, bar["ticktext"])))
         strip.set_title(title, loc="left", **lettering("", {}, sheet.font_size))
         strip.tick_params(length=0, labelsize=sheet.font_size * POINT, labelcolor=INK)

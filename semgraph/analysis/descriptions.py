@@ -1,4 +1,4 @@
-"""Corrections for senses."""
+"""What a sense is called, and what it means."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass

@@ -10,12 +10,14 @@ from typing import Any
 
 from semgraph.analysis.choosing import frequent_words, suggest_targets
 from semgraph.analysis.reading import Models
-from semgraph.analysis.selection import Selection, counts_of, select, uses_of, whole_word
+from semgraph.analysis.selection import Selection, whole_word
+from semgraph.analysis.targets import given_targets
 from semgraph.corpus.cleaning.report import summary
 from semgraph.corpus.documents import Documents
-from semgraph.errors import CorpusError, Message, SemgraphError, WordError
+from semgraph.errors import CorpusError, Message, SemgraphError, WordError, as_message
 from semgraph.models.encoder import folder_setup
-from semgraph.models.hardware import cores, has_fast_int8
+from semgraph.models.fetching import downloads_shown
+from semgraph.models.hardware import chosen, cores, has_fast_int8
 from semgraph.pipeline.context import Context
 from semgraph.pipeline.durations import roughly
 from semgraph.pipeline.forecast import Machine, forecast
@@ -55,7 +57,10 @@ def run_job(
     With the address of a Dask `scheduler`, its workers do the stages' pieces.
     """
     with _client(scheduler, progress) as client:
-        models = Models(settings)
+        if client is None:  # each worker names its own
+            progress.say(chosen().remark)
+        with downloads_shown(progress):
+            models = Models(settings)
         with writing(out.absolute()) as writer:
             job = Job(writer, documents, settings, models, progress)
             job.run(client)
@@ -246,22 +251,12 @@ class Job:
 
     def _given_targets(self, texts: Texts) -> list[Selection]:
         """Return the words asked for, less those that the corpus lacks, unless it lacks all."""
-        found, faults = {}, []
-        for typed in self.settings.words:
-            try:
-                word = select(texts, typed)
-                if uses_of(texts, [word])["repeat"].all():
-                    raise WordError(f"{typed!r} occurs only in repeated text.")
-                found[word.key] = word
-                if counts_of(texts, word).max() < FEWEST_USES:
-                    self.progress.say(f"{typed!r} has too few uses for a graph in any period.")
-            except WordError as error:
-                faults.append(str(error))
+        found, faults, remarks = given_targets(texts, self.settings.words)
         if faults and not found:
             raise WordError(Message(" ".join(faults), "Give other words with {words}."))
-        for fault in faults:
-            self.progress.say(f"{fault} It is left out.")
-        return list(found.values())
+        for remark in (*remarks, *(f"{fault} It is left out." for fault in faults)):
+            self.progress.say(remark)
+        return found
 
     def _manifest(self, complete: bool = False) -> Manifest:
         stages = self.writer.stages
@@ -273,6 +268,6 @@ class Job:
             libraries={name: version(name) for name in LIBRARIES},
             stages={name: stages[name] for name in RECIPES if name in stages},
             targets=tuple(word.key for word in self.targets),
-            notes=tuple(self.documents.notes),
+            notes=tuple(as_message(note).fact for note in self.documents.notes),
             complete=complete,
         )

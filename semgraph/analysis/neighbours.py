@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import networkx as nx
 import numpy as np
 
 from semgraph.analysis.selection import Selection, counts_of
+from semgraph.analysis.steadying import SteadyVectors
 from semgraph.graphs.neighbourhood import Pick, neighbourhood
 from semgraph.senses.substitutes import tally
 from semgraph.settings import FEWEST_USES, Layers
@@ -16,6 +18,8 @@ from semgraph.store.entries import Entries
 NEAREST = 30  # distributional neighbours among which a sense chooses
 PROFILE = 12  # substitutes that stand for a sense
 OWN_NEIGHBOURS = 2  # that each sense has in the first layer; one, if it has too few uses
+ALIKE = 0.2  # the cosine of two words' uses, from which the sense model bears out a link
+AGREED = 0.35  # a steadied cosine of word vectors that needs only half of that
 MOST_USES = 0.8  # some forms borrow their word's vector only if they are this much of its uses
 
 
@@ -35,7 +39,8 @@ class Neighbours:
     def __init__(self, contents: Contents, entries: Entries, period: int) -> None:
         self.texts, self.vectors = contents.texts, contents.vectors(period)
         self.entries, self.period = entries, period
-        self._nearest: dict[int, tuple[np.ndarray, np.ndarray]] = {}
+        self._contents = contents
+        self._nearest: dict[tuple[int, bool], tuple[np.ndarray, np.ndarray]] = {}
         self._voted: dict[str, list[int]] = {}
 
     def graph(self, target: Selection, layers: Layers, clusters: np.ndarray | None = None,
@@ -44,19 +49,25 @@ class Neighbours:
 
         Without `clusters` it is the paper's. With the cluster of each sampled use (-1 for the
         residual) and those uses' `substitutes`, each cluster gets neighbours of its own, and
-        further layers stay within the cluster that led to them.
+        further layers stay within the cluster that led to them. That graph also steadies the word
+        vectors, and leaves out the links that the words' uses do not bear out.
         """
         profiles = {} if clusters is None else self._profiles(target, clusters, substitutes)
 
+        # Formats 1 and 2 have no centres, and keep the graphs that they were built with.
+        centres = [] if clusters is None else self.entries.centres(target.key)
+        steady = bool(centres)
+
         def picks(word: str, cluster: int | None, near: int, voted: int) -> Iterator[Pick]:
             if word == target.name:
-                found = self._first_layer(target, near, voted, profiles)
+                found = self._first_layer(target, near, voted, profiles, steady)
             else:
-                found = self._further(word, cluster, near, voted, profiles)
+                found = self._further(word, cluster, near, voted, profiles, steady)
             for number, kind, belongs in found:
                 # All forms of the target's word are the target.
                 name = target.name if number == target.word else self.texts.names[number]
-                yield Pick(name, kind, belongs)
+                if not steady or self._borne_out(target, word, name, centres):
+                    yield Pick(name, kind, belongs)
 
         return neighbourhood(target.name, layers, picks)
 
@@ -68,12 +79,35 @@ class Neighbours:
             a, b = vectors[one], vectors[other]
             edge["similarity"] = None if a is None or b is None else round(float(a @ b), 3)
 
-    def _near(self, word: int, count: int) -> tuple[np.ndarray, np.ndarray]:
+    @cached_property
+    def _steady(self) -> SteadyVectors:
+        return SteadyVectors(self._contents, self.period)
+
+    def _near(self, word: int, count: int, steady: bool) -> tuple[np.ndarray, np.ndarray]:
+        vectors = self._steady if steady else self.vectors
         if count > NEAREST:
-            return self.vectors.nearest(word, count)
-        if word not in self._nearest:
-            self._nearest[word] = self.vectors.nearest(word, NEAREST)
-        return self._nearest[word]
+            return vectors.nearest(word, count)
+        if (word, steady) not in self._nearest:
+            self._nearest[word, steady] = vectors.nearest(word, NEAREST)
+        return self._nearest[word, steady]
+
+    def _borne_out(
+        self, target: Selection, word: str, neighbour: str, centres: list[np.ndarray]
+    ) -> bool:
+        """Say whether two words are used alike. Until their uses are read, they may be."""
+        if target.name == neighbour:
+            word, neighbour = neighbour, word
+        is_target = word == target.name
+        own = self.entries.vector(target.key if is_target else word, self.period)
+        if own is None or (other := self.entries.vector(neighbour, self.period)) is None:
+            return True
+        # A minor sense hardly shows in the mean of all the target's uses.
+        alike = max(float(vector @ other) for vector in [own, *centres * is_target])
+        number = target.word if is_target else self.texts.ids[word]
+        if alike >= ALIKE or alike < ALIKE / 2 or number is None:
+            return alike >= ALIKE
+        rows, cosines = self._near(number, NEAREST, True)
+        return self.texts.ids[neighbour] in self.vectors.words[rows[cosines >= AGREED]]
 
     def _votes(self, key: str) -> list[int]:
         if key not in self._voted:
@@ -106,7 +140,7 @@ class Neighbours:
         return bool(counts_of(self.texts, target)[self.period] >= MOST_USES * all_forms)
 
     def _first_layer(
-        self, target: Selection, near: int, voted: int, profiles: dict[int, Profile]
+        self, target: Selection, near: int, voted: int, profiles: dict[int, Profile], steady: bool
     ) -> list[tuple]:
         def cluster_of(word: int) -> int | None:
             if len(profiles) < 2:
@@ -119,7 +153,7 @@ class Neighbours:
         chosen = self._votes(target.key)[:voted]
         rows: Sequence[int] = []
         if target.word is not None and self._has_vector(target):
-            rows = self._near(target.word, near)[0][:near].tolist()
+            rows = self._near(target.word, near, steady)[0][:near].tolist()
         found = [(w, "distributional", cluster_of(w)) for w in self.vectors.words[rows].tolist()]
         found += [(word, "substitution", cluster_of(word)) for word in chosen]
         for cluster, profile in profiles.items():
@@ -130,9 +164,15 @@ class Neighbours:
         return found
 
     def _further(
-        self, word: str, cluster: int | None, near: int, voted: int, profiles: dict[int, Profile]
+        self,
+        word: str,
+        cluster: int | None,
+        near: int,
+        voted: int,
+        profiles: dict[int, Profile],
+        steady: bool,
     ) -> list[tuple]:
-        rows, cosines = self._near(self.texts.ids[word], near)
+        rows, cosines = self._near(self.texts.ids[word], near, steady)
         if cluster is None:
             chosen = self._votes(word)
         else:

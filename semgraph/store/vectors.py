@@ -50,14 +50,17 @@ class WordVectors:
     def nearest(self, word: int, count: int) -> tuple[np.ndarray, np.ndarray]:
         """Return the rows of a word's nearest neighbours, nearest first, and their cosines."""
         (row,) = self.rows(np.array([word]))
-        count = min(count, len(self.words) - 1)
-        if row < 0 or count < 1:
+        if row < 0:
             return np.empty(0, np.int64), np.empty(0, np.float32)
-        cosines = self.vectors @ self.vectors[row]
-        cosines[row] = -np.inf
-        best = np.argpartition(-cosines, count - 1)[:count]
-        best = best[np.lexsort((best, -cosines[best]))]
-        return best, cosines[best]
+        return highest(self.vectors @ self.vectors[row], row, count)
+
+
+def highest(cosines: np.ndarray, own: int, count: int) -> tuple[np.ndarray, np.ndarray]:
+    """Return the rows of the highest cosines but for a word's `own`, and those cosines."""
+    count, cosines[own] = min(count, len(cosines) - 1), -np.inf
+    best = np.argpartition(-cosines, count - 1)[:count]
+    best = best[np.lexsort((best, -cosines[best]))]
+    return best, cosines[best]
 
 
 def write_sequential(folder: Path, period: int, terms: pl.DataFrame, vectors: np.ndarray) -> None:

@@ -148,10 +148,11 @@ class Study:
         between: tuple[str, str] | None = None,
         min_uses: int = 0,
         names: discovery.Names = "include",
+        kind: discovery.Kind | None = None,
     ) -> pl.DataFrame:
-        """Return the indexed words, most changed first."""
-        corrected = [word.outline for word in self._words.corrected()]
-        return discovery.ranking(self.contents, between, min_uses, names, corrected)
+        """Return the indexed words, with changes of meaning first, or those of one `kind`."""
+        changes = self._words.changes()
+        return discovery.ranking(self.contents, changes, between, min_uses, names, kind)
 
     def new_and_vanished(
         self,

@@ -7,10 +7,10 @@ import numpy as np
 import polars as pl
 
 from semgraph.analysis.descriptions import phrases_of, sense_id
-from semgraph.analysis.outline import outline
+from semgraph.analysis.earliest import early_by_vectors
+from semgraph.analysis.outline import Outline
 from semgraph.analysis.selection import Selection, counts_of
 from semgraph.senses.findings import findings, senses_of, vectors_of
-from semgraph.senses.score import most_changed
 from semgraph.settings import FEWEST_USES
 from semgraph.store.entries import CHANGES, MEANS, NONE, USES, Part, packed, with_all
 from semgraph.store.texts import Texts
@@ -46,7 +46,7 @@ def with_senses(
     period = seen["period"].to_numpy()
     names = texts.periods["period"].to_list()
     found = findings(seen, len(names), texts.seed)
-    proposal, scores, p = found.proposal, found.scores, found.p
+    proposal, scores = found.proposal, found.scores
     local = np.full(len(seen), -1)
     for t in np.flatnonzero(np.bincount(period) >= FEWEST_USES):
         local[period == t] = senses_of(seen.filter(period=t)).sense
@@ -58,16 +58,14 @@ def with_senses(
     uses = seen.with_columns(
         sense=proposal.sense, local=local, typical=proposal.typical, fine=tree.fine
     )
-    most = most_changed(scores)
     row = {
         "key": chosen.key,
         "word": chosen.word,
         "uses": int(counts_of(texts, chosen).sum()),
         "score": found.score,
-        "p": float(f"{p:.3g}"),
-        "period": None if most is None else names[most],
         "pairs": scores[np.triu_indices(len(names), 1)].round(3).tolist(),
         "joins": tree.joins.tolist(),
         "centres": packed((proposal.sense == np.arange(len(labels))[:, None]) @ vectors),
+        "early": early_by_vectors(uses),
     }
-    return uses, row | outline(uses, labels, p, names)
+    return uses, row | Outline(texts, chosen, uses).row(labels)

@@ -156,15 +156,6 @@ def uses_of(
     return pl.concat(held, rechunk=True)
 
 
-def first_unsampled(texts: Texts, chosen: Selection, sampled: pl.DataFrame) -> float:
-    """Return the first sentence with a use that is neither a repeat nor among `sampled`."""
-    for part in _use_parts(texts, [chosen], None):
-        left = part.filter(~pl.col("repeat")).join(sampled, on=["sentence", "start"], how="anti")
-        if len(left):
-            return float(left["sentence"].to_numpy().min())
-    return float("inf")
-
-
 def _use_parts(
     texts: Texts, selections: Sequence[Selection], period: int | None
 ) -> Iterator[pl.DataFrame]:

@@ -1,5 +1,6 @@
 """Everything that is concluded from one word's vectors, for a study and for an evaluation alike."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,7 +17,11 @@ class Findings:
 
     proposal: Proposal
     scores: np.ndarray
-    p: float
+    test: Callable[[], float]
+
+    @property
+    def p(self) -> float:
+        return self.test()
 
     @property
     def score(self) -> float:
@@ -44,5 +49,5 @@ def findings(uses: pl.DataFrame, count: int, seed: int) -> Findings:
     return Findings(
         proposal,
         change_scores(vectors, proposal.sense, periods, count),
-        change_p(vectors, periods, units, seed),
+        lambda: change_p(proposal.sense, periods, units, seed),
     )

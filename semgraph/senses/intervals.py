@@ -5,30 +5,53 @@ import numpy as np
 from semgraph.settings import FEWEST_USES
 
 Z = 1.959964
+# Two uses of one document tend to share a sense. These are intraclass correlations.
+USUAL_LIKENESS = 0.3  # where it only weighs one document against another
+FEARED_LIKENESS = 0.65  # what an interval assumes until the uses show otherwise
+DOUBT = 4  # documents that an assumed likeness counts as, against those at hand
+
+
+def wilson(share: np.ndarray, size: np.ndarray) -> np.ndarray:
+    """Return the shares, lows and highs, from so many independent uses."""
+    spread = Z * Z / size
+    centre = (share + spread / 2) / (1 + spread)
+    reach = np.sqrt(spread * share * (1 - share) + spread**2 / 4) / (1 + spread)
+    return np.array([share, np.clip(centre - reach, 0, share), np.clip(centre + reach, share, 1)])
+
+
+def worth(spans: np.ndarray) -> np.ndarray:
+    """Return how many independent uses each interval is worth: the inverse of `wilson`.
+
+    >>> float(worth(wilson(np.array(0.25), np.array(40))).round(3))
+    40.0
+    """
+    share, low, high = spans
+    end = np.where(share < 0.5, high, low).clip(0.001, 0.999)
+    return np.asarray(Z * Z * end * (1 - end) / ((end - share) ** 2).clip(1e-12))
+
+
+def use_weights(units: np.ndarray) -> np.ndarray:
+    """Return what each use is worth, as a part of a use that is alone in its unit."""
+    _, unit, sizes = np.unique(units, return_inverse=True, return_counts=True)
+    return np.asarray(1 / (1 + USUAL_LIKENESS * (sizes[unit] - 1)))
 
 
 def share_interval(
     inside: np.ndarray, units: np.ndarray | None = None
 ) -> tuple[float, float, float]:
-    """Return the share of uses marked `inside`, and the ends of its Wilson interval.
+    """Return the share of uses marked `inside`, and the ends of its interval.
 
-    Uses with one value in `units` are not independent, so the sample's size is divided by the
-    design effect, where that is above 1.
+    Uses with one value in `units` are not independent, which widens it.
 
     >>> inside = np.arange(40) < 10
     >>> [round(x, 2) for x in share_interval(inside)]
     [0.25, 0.14, 0.4]
     >>> [round(x, 2) for x in share_interval(inside, np.arange(40) // 10)]
-    [0.25, 0.04, 0.74]
+    [0.25, 0.05, 0.66]
     """
-    size, share = float(len(inside)), float(inside.mean())
-    if units is not None and 0 < share < 1:
-        totals = np.bincount(np.unique(units, return_inverse=True)[1], inside - share)
-        variance = (totals @ totals) * len(totals) / max(1, len(totals) - 1) / size**2
-        size = min(size, share * (1 - share) / max(float(variance), 1e-12))
-    centre = (share + Z * Z / (2 * size)) / (1 + Z * Z / size)
-    reach = Z * (share * (1 - share) / size + Z * Z / (4 * size**2)) ** 0.5 / (1 + Z * Z / size)
-    return share, float(np.clip(centre - reach, 0, share)), float(np.clip(centre + reach, share, 1))
+    spans = _spans(inside[None] > 0, np.zeros(len(inside), int), units)
+    share, low, high = spans[:, 0, 0].tolist()
+    return share, low, high
 
 
 def shares_by_period(
@@ -36,10 +59,39 @@ def shares_by_period(
 ) -> np.ndarray:
     """Return the shares, their lows and their highs, each by sense and period. NaN marks a gap."""
     spans = np.full((3, *shape), np.nan)
-    for t in np.flatnonzero(np.bincount(periods) >= FEWEST_USES):
-        here = periods == t
-        for s in range(shape[0]):
-            spans[:, s, t] = share_interval(
-                senses[here] == s, None if units is None else units[here]
-            )
+    shown = np.bincount(periods)[periods] >= FEWEST_USES
+    if shown.any():
+        inside = senses[shown] == np.arange(shape[0])[:, None]
+        found = _spans(inside, periods[shown], None if units is None else units[shown])
+        spans[:, :, np.unique(periods[shown])] = found
     return spans
+
+
+def _spans(inside: np.ndarray, periods: np.ndarray, units: np.ndarray | None) -> np.ndarray:
+    """Wilson's interval, with each period's uses divided by the design effect of its units."""
+    units = np.arange(len(periods)) if units is None else units
+    order = np.lexsort((units, periods))
+    periods, units = periods[order].astype(np.int64), units[order].astype(np.int64)
+    cells = np.flatnonzero(np.diff(periods, prepend=-1) | np.diff(units, prepend=-1))
+    starts = np.flatnonzero(np.diff(periods[cells], prepend=-1))
+    hits = np.add.reduceat(inside[:, order].astype(float), cells, axis=1)
+    sizes = np.diff(cells, append=len(order)).astype(float)
+
+    def total(values: np.ndarray) -> np.ndarray:
+        return np.asarray(np.add.reduceat(values, starts, axis=-1))
+
+    uses, count, found = total(sizes), total(np.ones(len(sizes))), total(hits)
+    share, crowd = found / uses, total(sizes**2) / uses
+    within = total(hits * (sizes - hits) / sizes)
+    between = (found * (1 - share) - within) / (count - 1).clip(1)
+    within = within / (uses - count).clip(1)
+    typical = (uses - crowd) / (count - 1).clip(1)
+    likeness = ((between - within) / (between + (typical - 1) * within).clip(1e-9)).clip(0, 1)
+    # Few documents say little of their likeness, and a sense that is absent says nothing. So a
+    # period leans on the sense's other periods, and those on the cautious assumption.
+    known = np.minimum(np.minimum(count - 1, uses - count), np.minimum(found, uses - found) / 2)
+    usual = ((known * likeness).sum(1) + DOUBT * FEARED_LIKENESS) / (known.sum(1) + DOUBT)
+    likeness = (known * likeness + DOUBT * usual[:, None]) / (known + DOUBT)
+    # An estimate from few units errs on the low side more often than not.
+    likeness = (np.maximum(likeness, usual[:, None]) * (1 + 1 / count)).clip(max=1)
+    return wilson(share, uses / (1 + (crowd - 1) * likeness))

@@ -1,107 +1,110 @@
-"""Say in one sentence what changed, and no more than the intervals support."""
+"""A word's finding, and the sentences that say it and no more."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from itertools import combinations
+import re
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from typing import Any
 
-import numpy as np
+from semgraph.senses.course import Course, Move, Stage, told
+from semgraph.senses.dating import Dated
 
-from semgraph.senses.intervals import shares_by_period
-from semgraph.settings import FEWEST_USES
-
-ABSENT = 0.03  # a sense with no more than this share was not there
 SIGNIFICANT = 0.05
+NO_EVIDENCE = "There is no clear evidence that this word's senses changed."
+UNCLEAR = "The senses' shares shifted, but no one sense clearly rose or fell."
+KINDS = {
+    "phrase": "The change is in a fixed phrase.",
+    "name": "The change is in its use as a name.",
+    "grammar": "The change is in its part of speech.",
+}
 
 
 @dataclass(frozen=True)
-class Move:
-    """A sense's share in two periods. `source` is named if it has most of the larger share."""
+class Confound:
+    """Texts with this `value` of a `column` account for most of a move."""
+
+    column: str
+    value: str
+
+
+@dataclass(frozen=True)
+class Finding:
+    """The one sense that says most of a word's change. `date` is that of its `main` move.
+
+    `other` is a sense whose course mirrors it. `source` has over half of its uses at their height.
+    """
 
     sense: int
-    verb: str  # was gained, was lost, grew or shrank
-    before: tuple[int, float]
-    after: tuple[int, float]
-    supported: bool
+    kind: str
+    course: Course
+    main: Move
+    date: Dated | None
+    other: int | None
     source: str | None
-
-    @property
-    def size(self) -> float:
-        return self.after[1] - self.before[1]
+    confound: Confound | None
 
 
-def moves(
-    senses: np.ndarray, periods: np.ndarray, units: np.ndarray, sources: Sequence[str]
-) -> list[Move]:
-    """Return each sense's largest move between two periods whose intervals do not overlap.
+def span_name(stage: Stage, periods: Sequence[str]) -> str:
+    """Name a run of periods.
 
-    A move that would stand only if the uses of one source were independent is `supported=False`.
+    >>> span_name(Stage(0, 1, 0, 0), ["1790-1829", "1830-1869"]), span_name(Stage(0, 1, 0, 0), "ab")
+    ('1790-1869', 'a to b')
     """
-    shown = [t for t in np.unique(periods).tolist() if (periods == t).sum() >= FEWEST_USES]
-    found, shape = [], (senses.max() + 1, periods.max() + 1)
-    tables = {True: units, False: None}.items()
-    by_period = {kind: shares_by_period(senses, periods, of, shape) for kind, of in tables}
-    for sense in np.unique(senses[senses >= 0]).tolist():
-        inside = senses == sense
-        for supported in (True, False):
-            spans = by_period[supported][:, sense].T
-            apart = [
-                (a, b)
-                for a, b in combinations(shown, 2)
-                if spans[a][2] < spans[b][1] or spans[b][2] < spans[a][1]
-            ]
-            if not apart:
-                continue
-            share = spans[:, 0].tolist()
-            a, b = max(apart, key=lambda pair: abs(share[pair[0]] - share[pair[1]]))
-            if share[b] > share[a]:
-                high, absent = b, all(share[t] <= ABSENT for t in shown if t <= a)
-                verb = "was gained" if absent else "grew"
-            else:
-                high, absent = a, all(share[t] <= ABSENT for t in shown if t >= b)
-                verb = "was lost" if absent else "shrank"
-            rows = np.flatnonzero(inside & (periods == high))
-            largest = rows[
-                units[rows]
-                == np.bincount(units[rows] - units[rows].min()).argmax() + units[rows].min()
-            ]
-            source = sources[int(largest[0])] if len(largest) > len(rows) / 2 else None
-            if supported or source:
-                found.append(Move(sense, verb, (a, share[a]), (b, share[b]), supported, source))
-            break
-    return sorted(found, key=lambda move: (not move.supported, -abs(move.size)))
+    first, last = periods[stage.first], periods[stage.last]
+    if stage.first == stage.last:
+        return first
+    years = all(re.fullmatch(r"\d{4}(-\d{4})?", name) for name in (first, last))
+    return f"{first[:4]}-{last[-4:]}" if years else f"{first} to {last}"
 
 
-def headline(found: Sequence[Move]) -> list[Move]:
-    """Return the largest supported rise and fall, with a gain or a loss first."""
-    supported = [move for move in found if move.supported]
-    rise = next((move for move in supported if move.size > 0), None)
-    fall = next((move for move in supported if move.size < 0), None)
-    return sorted(filter(None, (rise, fall)), key=lambda move: not move.verb.startswith("was"))
+def course_said(course: Course, periods: Sequence[str]) -> str:
+    """Return `rose from 0% of uses in 1790-1869 to 67% in 1870-1909, then fell to ...`."""
+    start = course[0].before
+    ends = [f"to {move.after.share:.0%} in {span_name(move.after, periods)}" for move in course]
+    first = f"{course[0].verb} from {start.share:.0%} of uses in {span_name(start, periods)}"
+    later = (f"{move.verb} {end}" for move, end in zip(course[1:], ends[1:], strict=True))
+    return ", then ".join([f"{first} {ends[0]}", *later])
 
 
-def summarise(
-    found: Sequence[Move], p: float, labels: Mapping[int, str], periods: Sequence[str]
-) -> str:
-    """Return the sentence."""
+def summarise(found: Finding, labels: Sequence[str], periods: Sequence[str]) -> str:
+    said = f"The sense “{labels[found.sense]}” {course_said(found.course, periods)}"
+    if found.other is not None and len(found.course) == 1:
+        how = "in place of" if found.main.rises else "giving way to"
+        said += f", {how} “{labels[found.other]}”"
+    remarks = [f"{said}.", KINDS.get(found.kind)]
+    if found.confound:
+        remarks.append(confound_said(found.confound))
+    elif found.source:
+        remarks.append(f"One source has most of those uses: {found.source}.")
+    return " ".join(filter(None, remarks))
 
-    def said(move: Move) -> str:
-        (a, before), (b, after) = move.before, move.after
-        source = f", mostly in one source: {move.source}" if move.source else ""
-        return (
-            f"“{labels[move.sense]}” {move.verb} ({before:.0%} of uses in {periods[a]}, "
-            f"{after:.0%} in {periods[b]}{source})"
-        )
 
-    if p < SIGNIFICANT and (main := headline(found)):
-        return f"The sense {', while '.join(map(said, main))}."
-    if carried := next((move for move in found if move.source), None):
-        return (
-            f"The share of “{labels[carried.sense]}” differs between {periods[carried.before[0]]} "
-            f"and {periods[carried.after[0]]}, but one source carries that change: "
-            f"{carried.source}."
-        )
-    if p < SIGNIFICANT:
-        return (
-            "The word's contexts shifted, but no sense was clearly gained or lost, grew or shrank."
-        )
-    return "There is no clear evidence that this word's senses changed."
+def confound_said(confound: Confound) -> str:
+    return f"Texts whose {confound.column} is “{confound.value}” account for most of that."
+
+
+def carried_said(label: str, move: Move, source: str, periods: Sequence[str]) -> str:
+    return (
+        f"The share of “{label}” differs between {span_name(move.before, periods)} and "
+        f"{span_name(move.after, periods)}, but one source carries that change: {source}."
+    )
+
+
+def stages_json(course: Course, periods: Sequence[str]) -> list[dict[str, Any]]:
+    """Return the turning points of a course, from the first to the last."""
+    stages = [*(move.before for move in course[:1]), *(move.after for move in course)]
+    return [{"periods": span_name(stage, periods), "share": stage.share} for stage in stages]
+
+
+def as_json(found: Finding, labels: Sequence[str], periods: Sequence[str]) -> dict[str, Any]:
+    """Return a finding as `show` and `changes` give it. docs/reference.md lists the fields."""
+    return {
+        "sense": f"s{found.sense + 1}",
+        "label": labels[found.sense],
+        "kind": found.kind,
+        "course": told(found.course),
+        "stages": stages_json(found.course, periods),
+        "move": found.main.verb,
+        "date": found.date and asdict(found.date),
+        "source": found.source,
+        "confound": found.confound and asdict(found.confound),
+    }

@@ -38,6 +38,19 @@ MEANS = pl.Schema(
         "vector": pl.Binary(),
     }
 )
+FINDING = pl.Struct(
+    {
+        **dict.fromkeys(("sense", "label", "kind", "course"), pl.String),
+        "stages": pl.List(pl.Struct({"periods": pl.String, "share": pl.Float64})),
+        "move": pl.String,
+        "date": pl.Struct(dict.fromkeys(("year", "low", "high"), pl.Int64)),
+        "source": pl.String,
+        "confound": pl.Struct(dict.fromkeys(("column", "value"), pl.String)),
+    }
+)
+EARLY = pl.Struct(
+    {name: USES[name] for name in ("sense", "sentence", "start", "end")} | {"chance": pl.Float64}
+)
 CHANGES = pl.Schema(
     {
         "key": pl.String(),
@@ -52,6 +65,12 @@ CHANGES = pl.Schema(
         **dict.fromkeys(("shares", "lows", "highs"), pl.List(pl.List(pl.Float32))),
         "joins": pl.List(pl.UInt16),
         "centres": pl.List(pl.Binary),
+        "kind": pl.String(),
+        "moved": pl.Float64(),
+        "traits": pl.List(pl.String),
+        "finding": FINDING,
+        "early": pl.List(EARLY),
+        "searched": pl.UInt32(),
     }
 )
 

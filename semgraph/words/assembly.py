@@ -19,8 +19,8 @@ from semgraph.analysis.descriptions import (
     sense_id,
 )
 from semgraph.analysis.neighbours import Neighbours
-from semgraph.analysis.outline import outline
-from semgraph.analysis.selection import Selection, counts_of, first_unsampled, forms_of
+from semgraph.analysis.outline import Outline
+from semgraph.analysis.selection import Selection, counts_of, forms_of
 from semgraph.errors import SemgraphError
 from semgraph.graphs.alignment import (
     RESIDUAL,
@@ -33,19 +33,19 @@ from semgraph.graphs.alignment import (
 )
 from semgraph.graphs.components import peripheral_clusters
 from semgraph.graphs.shares import sense_shares
-from semgraph.senses.intervals import share_interval
+from semgraph.senses.intervals import shares_by_period
 from semgraph.senses.substitutes import telling
 from semgraph.senses.tree import Tree
 from semgraph.settings import FEWEST_USES, Layers
 from semgraph.store.contents import Contents
 from semgraph.store.corrections import Edits, use_ids
 from semgraph.store.entries import Entries
-from semgraph.words.history import Change, Cluster, History, Period, Sense, Share, Use
+from semgraph.words.chronicle import Chronicle
+from semgraph.words.history import Cluster, History, Period, Sense, Share, Use
 from semgraph.words.replaying import HIDDEN, Replay
 
 ALIGNS = {"usage": ("pooled", "previous", "history"), "components": ("history", "previous")}
 UNALIGNED = "unaligned"
-UNTESTED = "Change cannot be measured: fewer than two periods have enough uses."
 EXAMPLES = 3
 CLUSTER_WORDS = 6  # the substitutes by which a cluster of uses is aligned
 
@@ -88,9 +88,16 @@ class Word:
         self._groupings: dict[tuple[str, Layers], list[Grouping]] = {}
 
     @cached_property
+    def chronicle(self) -> Chronicle:
+        # Formats 1 and 2 found senses with the dates known, so only their own test is honest.
+        same = np.array_equal(self.replay.sense, self.sampled["sense"])
+        outline = Outline(self.texts, self.chosen, self.uses, least_p=self.change["p"] * same)
+        return Chronicle(outline, self.change, self.sampled)
+
+    @cached_property
     def outline(self) -> dict[str, Any]:
         """The word's row of changes, with the user's corrections."""
-        if not any(outcome.applies for outcome in self.replay.outcomes):
+        if self.change["kind"] and not any(outcome.applies for outcome in self.replay.outcomes):
             return self.change
         named = self.uses.with_columns(sense=pl.Series(map(sense_id, self.uses["sense"])))
         described = self._described(named, True)
@@ -98,18 +105,13 @@ class Word:
             described[sense_id(s)].label if sense_id(s) in described else ""
             for s in range(self.replay.sense.max() + 1)
         ]
-        return self.change | outline(self.uses, labels, self.change["p"], self.periods)
+        return self.change | self.chronicle.outline.row(labels)
 
     def _described(self, uses: pl.DataFrame, pooled: bool) -> dict[str, Description]:
         stored = self.change if pooled else None
         described = describe(self.texts, self.chosen, uses, self.substitutes, stored)
         names = {sense_id(sense): name for sense, name in self.replay.names.items()}
         return {s: replace(d, label=names.get(s) or d.label) for s, d in described.items()}
-
-    @cached_property
-    def classified_until(self) -> float:
-        """The first sentence with a use that was not sampled."""
-        return first_unsampled(self.texts, self.chosen, self.sampled)
 
     def history(
         self, method: str, align: str, layers: Layers, overlap: int, persistence: int
@@ -140,8 +142,9 @@ class Word:
         typical = self.uses["typical"] if method == "usage" else self._votes_inside(groupings)
         uses = self.uses.with_columns(pl.Series("sense", of_uses, pl.String), typical=typical)
         ranked = uses.sort("typical", "sentence", "start", descending=[True, False, False])
+        spans = self._spans(uses["sense"], align) if method == "usage" else {}
         periods = [
-            self._period(t, method, grouping, senses, ranked.filter(pl.col("period") == t))
+            self._period(t, method, grouping, senses, spans)
             for t, (grouping, senses) in enumerate(zip(groupings, alignment.senses, strict=True))
         ]
         senses = self._senses(method, align, uses, periods)
@@ -156,7 +159,8 @@ class Word:
             senses=senses,
             periods=tuple(_with_every_sense(p, senses, ranked, t) for t, p in enumerate(periods)),
             links=tuple(alignment.links),
-            change=self._change() if method == "usage" else None,
+            change=self.chronicle.change(self.outline) if method == "usage" else None,
+            chronicle=self.chronicle if align == "pooled" else None,
             uses=ranked.select(
                 pl.Series("period", self.periods).gather(ranked["period"]),
                 "sense", "text", "start", "end", "date", "source", "document", "sentence",
@@ -236,12 +240,28 @@ class Word:
     def counts(self) -> list[int]:
         return list(counts_of(self.texts, self.chosen).tolist())
 
+    def _spans(self, senses: pl.Series, align: str) -> dict[str, np.ndarray]:
+        """Each sense's share, low and high in each period."""
+        outline, ids = self.chronicle.outline, sorted(set(senses.drop_nulls()))
+        numbers = senses.replace_strict(ids, range(len(ids)), default=-1).to_numpy()
+        shape = (len(ids), len(self.periods))
+        found = shares_by_period(numbers, self.period, outline.units.intervals, shape)
+        spans = {sense: found[:, s] for s, sense in enumerate(ids)}
+        own = {sense_id(s): outline.spans[:, s] for s in range(outline.count) if align == "pooled"}
+        return {sense: own.get(sense, span) for sense, span in spans.items()}
+
     def _period(
-        self, t: int, method: str, grouping: Grouping, senses: list[str], uses: pl.DataFrame
+        self,
+        t: int,
+        method: str,
+        grouping: Grouping,
+        senses: list[str],
+        spans: dict[str, np.ndarray],
     ) -> Period:
         per_million = round(1e6 * self.counts[t] / max(1, self.texts.periods["words"][t]), 2)
-        hidden = int((self.sampled["period"] == t).sum()) - len(uses)
-        period = Period(self.periods[t], self.counts[t], len(uses), per_million, hidden=hidden)
+        read = int((self.period == t).sum())
+        hidden = int((self.sampled["period"] == t).sum()) - read
+        period = Period(self.periods[t], self.counts[t], read, per_million, hidden=hidden)
         if grouping.graph is None:
             return period
         graph = grouping.graph.copy()
@@ -256,11 +276,7 @@ class Word:
             shares = [Share(sense, share, None, None, ()) for sense, share in of_nodes.items()]
         else:
             sizes = [int((grouping.members == c).sum()) for c in range(len(senses))]
-            of_uses, units = uses["sense"].to_numpy(), uses["unit"].to_numpy()
-            shares = [
-                Share(sense, *share_interval(of_uses == sense, units), ())
-                for sense in dict.fromkeys(of_uses)
-            ]
+            shares = [Share(sense, *span[:, t].tolist(), ()) for sense, span in spans.items()]
         clusters = tuple(map(Cluster, senses, grouping.words, sizes))
         return replace(period, graph=graph, clusters=clusters, shares=tuple(shares))
 
@@ -272,8 +288,6 @@ class Word:
             found |= set(uses["sense"].drop_nulls())
         described = self._described(uses, align == "pooled")
         notes = {sense_id(s): note for s, note in self.replay.notes.items() if s is not None}
-        unsorted = uses.filter(pl.col("sense").is_null())["sentence"]
-        classified_until = min([self.classified_until, *unsorted])
         senses = []
         for sense in sorted(found, key=lambda s: (s == RESIDUAL, len(s), s)):
             about = described.get(sense, Description("", (), ()))
@@ -281,32 +295,15 @@ class Word:
                 words = _lasting_words(periods, sense)
                 about = replace(about, label=", ".join(words[:LABEL_WORDS]), substitutes=words)
             label = RESIDUAL_LABELS[method] if sense == RESIDUAL else about.label
-            first = uses.filter(sense=sense).sort("sentence", "start").head(1)
-            earliest = next(_as_uses(first), None)
-            of_all = (
-                method == "usage" and bool(earliest) and first["sentence"][0] < classified_until
-            )
-            note = notes.get(sense, "")
             senses.append(
                 Sense(
-                    sense,
-                    label,
-                    about.substitutes,
-                    about.context,
-                    earliest,
-                    of_all,
-                    note,
-                    about.phrase or label,
-                    about.definition,
-                    about.unlisted,
+                    sense, label, about.substitutes, about.context, note=notes.get(sense, ""),
+                    phrase=about.phrase or label, definition=about.definition,
+                    unlisted=about.unlisted,
+                    **(self.chronicle.about(sense) if align == "pooled" else {}),
                 )
-            )
+            )  # fmt: skip
         return tuple(senses)
-
-    def _change(self) -> Change:
-        if self.change["period"] is None:
-            return Change(None, None, None, UNTESTED)
-        return Change(*(self.outline[name] for name in ("score", "p", "period", "summary")))
 
 
 def _align(groupings: Sequence[Grouping], align: str, overlap: int) -> Alignment:
@@ -343,9 +340,6 @@ def _with_every_sense(
     if not period.shares:
         return period
     known = {share.sense: share for share in period.shares}
-    none: tuple[float | None, float | None] = (None, None)
-    if period.shares[0].low is not None:
-        none = share_interval(np.zeros(period.sampled))[1:]
     best = ranked.filter(pl.col("period") == t).unique(
         ["sentence", "sense"], keep="first", maintain_order=True
     )
@@ -353,7 +347,7 @@ def _with_every_sense(
     best = best.drop_nulls("sense").filter(pl.int_range(pl.len()).over("sense") < EXAMPLES)
     for sense, use in zip(best["sense"], _as_uses(best), strict=True):
         examples[sense].append(use)
-    shares = (known.get(sense.id, Share(sense.id, 0.0, *none, ())) for sense in senses)
+    shares = (known.get(sense.id, Share(sense.id, 0.0, None, None, ())) for sense in senses)
     return replace(
         period, shares=tuple(replace(s, examples=tuple(examples[s.sense])) for s in shares)
     )

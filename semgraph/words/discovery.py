@@ -6,8 +6,11 @@ from typing import Any, Literal
 import numpy as np
 import polars as pl
 
+from semgraph.analysis.kinds import KINDS, Kind, kind_of
 from semgraph.errors import SemgraphError
-from semgraph.senses.ranking import among_like_frequency, least_moves, strength
+from semgraph.senses.course import least_move
+from semgraph.senses.intervals import worth
+from semgraph.senses.ranking import strength
 from semgraph.senses.summary import SIGNIFICANT
 from semgraph.settings import FEWEST_USES
 from semgraph.store.contents import Contents
@@ -33,73 +36,73 @@ def _filtered(table: pl.DataFrame, fewest: int, names: Names) -> pl.DataFrame:
 
 def ranking(
     contents: Contents,
+    changes: pl.DataFrame,
     between: tuple[str, str] | None,
     fewest: int,
     names: Names,
-    corrected: Sequence[dict[str, Any]] = (),
+    kind: Kind | None = None,
 ) -> pl.DataFrame:
-    """Return the words with senses, most changed first. docs/reference.md lists the columns.
+    """Return rows of `changes`, most changed first. docs/reference.md lists the columns.
 
-    `corrected` has the rows of changes that stand in for the stored ones.
+    Sure changes of meaning come first, then sure changes of other kinds, and then the rest.
     """
     from scipy.stats import false_discovery_control  # slow to import
 
-    count = len(contents.periods)
-    table = pl.concat([pl.DataFrame(corrected, CHANGES), contents.entries.changes()])
-    table = table.unique("key", keep="first", maintain_order=True).drop_nulls("period")
+    if kind not in (None, *KINDS):
+        raise SemgraphError(f"The kind must be one of {', '.join(KINDS)}, not {kind!r}.")
+    table = changes.drop_nulls("period").with_columns(pl.col("kind").fill_null("meaning"))
     # Corrected over all words tested, before any filter: a filter must not make a result.
     table = table.with_columns(
         q=false_discovery_control(table["p"].to_numpy()),
         name=contents.texts.words["name"].gather(table["word"]).fill_null(False),
     )
-    compared = list(_pair(contents, between) if between else range(count))
     if between:
-        a, b = compared
-        place = a * count - a * (a + 1) // 2 + b - a - 1
-        score = pl.col("pairs").list.get(place).cast(pl.Float64).round(3)
-        table = table.with_columns(score=score).filter(pl.col("score").is_not_nan())
-        # The stored sentence and period speak of all periods.
-        table = table.with_columns(period=pl.lit(contents.periods[b]), summary=pl.lit(""))
-        moved = [_moved(row, a, b) for row in table.iter_rows(named=True)]
-        table = table.with_columns(
-            pl.DataFrame(moved, dict.fromkeys(("rose", "fell"), pl.String), orient="row")
-        )
-    excess = among_like_frequency(_strength(contents, table, compared), table["uses"].to_numpy())
+        table = _between(table, contents.periods, *_pair(contents, between))
+    excess = strength(table["moved"].fill_null(0).to_numpy(), table["score"].to_numpy())
+    sure = (pl.col("q") < SIGNIFICANT) & (
+        pl.col("rose").is_not_null() | pl.col("fell").is_not_null()
+    )
     table = table.with_columns(excess=excess.round(4)).sort(
-        pl.col("q") < SIGNIFICANT, "excess", "key", descending=[True, True, False]
+        ~sure,
+        sure & (pl.col("kind") != "meaning"),
+        pl.when(sure).then(-pl.col("excess")).otherwise(0 if between else "p"),
+        -pl.col("score"),
+        "key",
     )
     share = pl.element().cast(pl.Float64).round(3).fill_nan(None)
-    return _filtered(table, fewest, names).select(
+    return _filtered(table.filter(kind=kind) if kind else table, fewest, names).select(
         pl.col("key").alias("word"),
-        "score", "excess", "p", "q", "uses", "name", "period", "rose", "fell", "summary",
-        "labels", pl.col("shares").list.eval(pl.element().list.eval(share)),
+        "kind", "score", "excess", "p", "q", "uses", "name", "period", "rose", "fell", "summary",
+        "finding", "labels", pl.col("shares").list.eval(pl.element().list.eval(share)),
     )  # fmt: skip
 
 
-def _strength(contents: Contents, table: pl.DataFrame, compared: list[int]) -> np.ndarray:
-    count = len(contents.periods)
-    senses = table.select("lows", "highs").with_row_index().explode("lows", "highs").drop_nulls()
-    lows, highs = (senses[end].list.to_array(count).to_numpy() for end in ("lows", "highs"))
-    moved = np.zeros(len(table))
-    moves = least_moves(lows[:, compared], highs[:, compared])
-    np.maximum.at(moved, senses["index"].to_numpy(), moves)
-    first, second = np.triu_indices(count, 1)
-    wanted = np.isin(first, compared) & np.isin(second, compared)
-    scores = table["pairs"].list.to_array(len(first)).to_numpy()[:, wanted]
-    sizes = contents.entries.sizes(table["key"].to_list(), count).astype(np.float32)
-    return strength(moved, scores, sizes[:, first[wanted]], sizes[:, second[wanted]])
+def _between(table: pl.DataFrame, periods: Sequence[str], a: int, b: int) -> pl.DataFrame:
+    """Put what differs between two periods in the place of what speaks of all."""
+    place = a * len(periods) - a * (a + 1) // 2 + b - a - 1
+    score = pl.col("pairs").list.get(place).cast(pl.Float64).round(3)
+    table = table.with_columns(score=score).filter(pl.col("score").is_not_nan())
+    about = table.select("p", "name", "labels", "traits", "shares", "lows", "highs")
+    rows = [_moved(row, a, b) for row in about.iter_rows(named=True)]
+    columns = {name: CHANGES[name] for name in ("rose", "fell", "kind", "moved")}
+    return table.with_columns(pl.DataFrame(rows, columns, orient="row")).with_columns(
+        period=pl.lit(periods[b]), summary=pl.lit(""), finding=pl.lit(None, CHANGES["finding"])
+    )
 
 
-def _moved(row: dict, a: int, b: int) -> tuple[str | None, str | None]:
-    """The senses that rose and fell most between two periods, where their intervals are apart."""
-    if not row["labels"]:
-        return None, None
-    shares, lows, highs = (np.array(row[name]) for name in ("shares", "lows", "highs"))
-    apart = ((lows[:, b] > highs[:, a]) | (lows[:, a] > highs[:, b])) & (row["p"] < SIGNIFICANT)
-    moves = (shares[:, b] - shares[:, a]) * apart
+def _moved(row: dict[str, Any], a: int, b: int) -> tuple[str | None, str | None, Kind, float]:
+    """The senses that surely rose and fell most, the kind of that change, and its size."""
+    if not row["labels"] or row["p"] >= SIGNIFICANT:
+        return None, None, kind_of("", "", row["name"]), 0.0
+    spans = np.array([row[name] for name in ("shares", "lows", "highs")])[:, :, [a, b]]
+    gains = spans[0, :, 1] - spans[0, :, 0]
+    moves = np.nan_to_num(least_move(spans[0], worth(spans)) * np.sign(gains))
+    traits = row["traits"] or [""] * len(moves)
     return (
         row["labels"][moves.argmax()] if moves.max() > 0 else None,
         row["labels"][moves.argmin()] if moves.min() < 0 else None,
+        kind_of(traits[gains.argmax()], traits[gains.argmin()], row["name"]),
+        float(abs(moves).max()),
     )
 
 

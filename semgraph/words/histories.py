@@ -2,12 +2,14 @@
 
 from functools import lru_cache
 
+import polars as pl
+
 from semgraph.analysis.selection import Selection, select
 from semgraph.errors import SemgraphError
 from semgraph.settings import Layers, check_layers
 from semgraph.store.contents import Contents
 from semgraph.store.corrections import Corrections, Edits
-from semgraph.store.entries import Entries
+from semgraph.store.entries import CHANGES, Entries
 from semgraph.words.assembly import ALIGNS, Word
 from semgraph.words.history import History
 from semgraph.words.tasks import Task, Tasks
@@ -39,6 +41,12 @@ class Histories:
         edits = self.corrections.read().get(key, ()) * (align == "pooled")
         opened = self.word(key, sample_size, edits)
         return self._history(opened, method, align, layers, overlap, persistence)
+
+    def changes(self) -> pl.DataFrame:
+        """Return the stored words' rows of changes, with the user's corrections."""
+        corrected = pl.DataFrame([word.outline for word in self.corrected()], CHANGES)
+        table = pl.concat([corrected, self.contents.entries.changes()])
+        return table.unique("key", keep="first", maintain_order=True)
 
     def corrected(self) -> list[Word]:
         """Return the stored words that the user has corrected."""

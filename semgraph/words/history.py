@@ -1,13 +1,17 @@
 """A word's history: the plain values that commands, pages and charts show."""
 
 from dataclasses import asdict, dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import networkx as nx
 import polars as pl
 
 from semgraph.graphs.alignment import OVERLAP, PERSISTENCE, RESIDUAL, Link
+from semgraph.senses.dating import Dated
 from semgraph.settings import Layers
+
+if TYPE_CHECKING:
+    from semgraph.words.chronicle import Chronicle
 
 CONTEXT = 220  # characters quoted on each side of a use
 
@@ -40,9 +44,20 @@ class Use:
 
 
 @dataclass(frozen=True)
-class Sense:
-    """`earliest_of_all` says that every use before `earliest` was classified too.
+class Candidate:
+    """A use that may be a sense's earliest, with the `chance` that it has the sense, if known."""
 
+    use: Use
+    chance: float | None
+    sentence: int
+
+
+@dataclass(frozen=True)
+class Sense:
+    """`earliest` is named only if it is sure or confirmed, and `candidates` may be earlier.
+
+    `earliest_of_all` says that every use before it was read. `stages` are the turning points of
+    the `course`, and `rise` and `fall` date its largest moves.
     A sense is `unlisted` if it plainly fits none of the dictionary's entries.
     """
 
@@ -50,12 +65,18 @@ class Sense:
     label: str
     substitutes: tuple[str, ...]
     context: tuple[str, ...]
-    earliest: Use | None
-    earliest_of_all: bool
+    earliest: Use | None = None
+    earliest_of_all: bool = False
     note: str = ""
     phrase: str = ""
     definition: str | None = None
     unlisted: bool = False
+    earliest_confirmed: bool = False
+    candidates: tuple[Candidate, ...] = ()
+    course: str | None = None
+    stages: tuple[dict[str, Any], ...] = ()
+    rise: Dated | None = None
+    fall: Dated | None = None
 
 
 @dataclass(frozen=True)
@@ -98,7 +119,7 @@ class Period:
 
 @dataclass(frozen=True)
 class Change:
-    """`period` is the one that differs most from the period before it.
+    """`period` is the one in which the `finding`'s move was past halfway. `example` shows it.
 
     The figures are None if there are not two periods to compare.
     """
@@ -107,6 +128,8 @@ class Change:
     p: float | None
     period: str | None
     summary: str
+    finding: dict[str, Any] | None = None
+    example: Use | None = None
 
 
 @dataclass(frozen=True)
@@ -156,6 +179,7 @@ class History:
     note: str = ""
     edits: tuple[Outcome, ...] = ()
     divisions: Divisions | None = None
+    chronicle: "Chronicle | None" = None  # only pooled senses of uses have one
 
     @property
     def editable(self) -> bool:
@@ -198,7 +222,11 @@ class History:
             "method": self.method,
             "align": self.align,
             **({"change": asdict(self.change)} if self.change else {}),
-            "senses": [asdict(sense) for sense in self.senses],
+            "senses": [
+                asdict(sense) | (self.chronicle.sense_json(sense.id) if self.chronicle else {})
+                for sense in self.senses
+            ],
+            **(self.chronicle.to_json() if self.chronicle else {}),
             "periods": [period_json(period) for period in self.periods],
             **({"note": self.note, "edits": list(map(asdict, self.edits))} if self.edits else {}),
         }

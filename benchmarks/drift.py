@@ -23,7 +23,7 @@ from semgraph.temporal.anchor import Anchor
 from semgraph.temporal.periods import KINDS, Space, read_space
 
 ANCHORS = 400
-SHUFFLE = 1  # the levelling was designed on shuffle 0
+SHUFFLE = 2  # the levelling was designed on shuffles 0 and 1
 ENDINGS = ("s", "ed", "ing", "ly", "al", "ment", "er", "ion", "ity", "ship")
 
 
@@ -66,6 +66,13 @@ def _before_and_after(space: Space, lines: list[np.ndarray]) -> dict[str, Any]:
     return {"pairs": cosines.shape[1], "cosines": _trends(cosines), "levelled": _trends(levelled)}
 
 
+def _kept(space: Space, related: np.ndarray, early: int) -> float:
+    """Return how much levelling keeps of a real change: unrelated at first, and then related."""
+    changed = related * (np.arange(len(related)) >= early)[:, None]
+    before, after = space.levels.level(changed).mean(1)[[0, -1]]
+    return round(float((after - before) / space.levels.level(related)[-1].mean()), 2)
+
+
 def measure(space: Space) -> dict[str, Any]:
     """Follow pairs of words that should neither rise nor fall.
 
@@ -90,6 +97,10 @@ def measure(space: Space) -> dict[str, Any]:
         "relatives": _before_and_after(space, relatives),
         "neighbours": _before_and_after(space, neighbours),
         "heatmap_rows": _before_and_after(space, rows),
+        "change_kept": {
+            "after_first_period": _kept(space, np.hstack(relatives), 1),
+            "halfway": _kept(space, np.hstack(relatives), len(space.periods) // 2),
+        },
         "solid_steps_by_period": np.mean(solid, 0).round(3).tolist(),
     }
 

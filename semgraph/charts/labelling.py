@@ -85,20 +85,37 @@ def place(
             nearest = np.argpartition(cost, TRIED, None)[:TRIED]
             columns, rows = np.unravel_index(nearest, cost.shape)
             spots = np.array([xs[columns], ys[rows]], np.float32)
-            crossed = _on_path(spots, centres[: min(number, path)], boxes, number, path)
+            crossed = _on_path(
+                spots,
+                centres[: min(number, path)],
+                boxes,
+                number,
+                wanted[number + 1 : path][:1],
+                path,
+            )
             centres[number] = spots[:, (cost[columns, rows] + crossed).argmin()]
     return centres
 
 
 def _on_path(
-    spots: np.ndarray, stops: np.ndarray, boxes: np.ndarray, number: int, path: int
+    spots: np.ndarray,
+    stops: np.ndarray,
+    boxes: np.ndarray,
+    number: int,
+    onward: np.ndarray,
+    path: int,
 ) -> np.ndarray:
-    """Count how often the path would cross a box, with box `number` at each of the spots."""
+    """Count how often the path would cross a box, with box `number` at each of the spots.
+
+    The path has been laid as far as `stops`, and wants to go `onward` from a spot.
+    """
     spots, laid = spots[:, :, None], stops.T[:, None].astype(np.float32)
     halves = (boxes / 2 + ARROWHEAD).T[:, None].astype(np.float32)
     crossed = crossings(laid[..., :-1], laid[..., 1:], spots, halves[..., number, None])
     if number < path:
         crossed += crossings(laid[..., -1:], spots, laid[..., :-1], halves[..., : number - 1])
+    if len(onward):
+        return crossed + crossings(spots, onward.T[:, None], laid, halves[..., :number]) / 2
     return crossed
 
 

@@ -12,9 +12,10 @@ import numpy as np
 REFERENCE_TERMS = 1000  # at least so many of the most widespread terms are paired at random
 PAIRS = 20_000
 FEWEST_TERMS = 100  # with fewer, the changes that users look for would set the scale
-NEARNESS = 0.5  # a period lends this much less for each step that it is further away
-# A half would even out noise of a normal shape, but a small period has more outliers than that.
-STEADYING = 2 / 3
+# These three were chosen on corpora with shuffled dates.
+NEARNESS = 0.7  # a period lends this much less for each step that it is further away
+STEADYING = 0.7  # 0.5 would even out normal noise, but a small period has more outliers than that
+FINER = 1.25  # random pairs show broad topics, and the tie between two related words is noisier
 CAUTION = 0.1  # where noise cannot be told from real change, as with two periods, it is noise
 ALMOST_ONE = 1 - 1e-7
 
@@ -35,7 +36,7 @@ class Levels:
         """Return similarities from cosines with a row for each period. A gap is NaN in both.
 
         Scaling makes up for a small period's weak signal, but enlarges its noise too. So it is
-        blended with the periods beside it, until it strays no more than the large periods do.
+        blended with the periods near it, until it strays no more than the largest period does.
 
         >>> levels = Levels(scale=np.array([2, 1, 1]), noise=np.array([4, 1, 1]))
         >>> levels.level(np.array([[0.1, 0.2], [0.2, 0.2], [0.2, 0.2]])).round(2).tolist()
@@ -44,8 +45,8 @@ class Levels:
         known = ~np.isnan(cosines)
         scaled = np.where(known, _fisher(cosines) * self.scale[:, None], 0)
         times = np.arange(len(cosines))
-        # The lower quartile, but never a single huge period, which would flatten all the others.
-        usual = np.sort(self.noise)[: max(2, len(times) // 4 + 1)][-1]
+        # Of two periods, either is the higher as often, however noisy it is.
+        usual = self.noise.min() if len(times) > 2 else self.noise.max()
         lending = NEARNESS ** abs(times[:, None] - times) / self.noise
         np.fill_diagonal(lending, 0)
         lent = lending @ known
@@ -122,4 +123,4 @@ def _fit_noise(
         return np.append(expected - agreement, CAUTION * drift)
 
     noise, drift = least_squares(misfit, [1, 0.01], bounds=(1e-6, 100)).x
-    return noise * smallness, float(1 - np.exp(-drift))
+    return FINER * noise * smallness, float(1 - np.exp(-drift))

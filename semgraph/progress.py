@@ -20,8 +20,10 @@ class Step(StrEnum):
     CHECKING = "Checking it on held-out sentences"
     TARGET_USES = "Reading the uses of the target words"
     TARGET_SENSES = "Finding the senses of the target words"
+    TARGET_EARLIEST = "Searching for the earliest uses of their senses"
     INDEX_USES = "Reading the uses of the vocabulary"
     INDEX_SENSES = "Finding the senses of the vocabulary"
+    INDEX_EARLIEST = "Searching for the earliest uses of the vocabulary's senses"
     READY = "The senses and the ranking are ready, and can be browsed while the graphs are made"
     TARGET_SUBSTITUTES = "Finding words used in the place of the target words"
     TARGET_NEIGHBOURS = "Reading the uses of their neighbours"
@@ -30,6 +32,7 @@ class Step(StrEnum):
     GRAPHS = "Making the word's graphs"
     EXPORTING = "Exporting the target words"
     USES = "Reading the uses"
+    EARLIEST = "Searching for the earliest uses"
     WAITING = "Waiting for the language models"
 
 

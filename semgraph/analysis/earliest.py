@@ -6,13 +6,15 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from semgraph.analysis.selection import Selection, uses_of
+from semgraph.analysis.selection import Selection, counts_of, uses_of
 from semgraph.senses.earliest import SURE, UNSORTED, chances, evidence, shortlist
-from semgraph.store.entries import Part
+from semgraph.store.entries import CHANGES, Part
 from semgraph.store.texts import Texts
 
 MOST_FOR_A_WORD = 3000  # further uses that are read
-FURTHER = 1.0  # and for all words of a stage, as a part of their samples
+ON_DEMAND = 1000  # while a user waits
+WORDS_AT_ONCE = 200
+NEEDED = ("key", "sentence", "start", "end", "document", "vector")
 PLACE = ["sentence", "start"]
 
 
@@ -44,75 +46,50 @@ def sampled_senses(part: Part) -> pl.DataFrame:
 
 
 def to_search(
-    texts: Texts, words: Sequence[Selection], part: Part
+    texts: Texts, words: Sequence[Selection], part: Part, least: int = 0
 ) -> tuple[pl.DataFrame, dict[str, int]]:
     """Return the unsampled uses that come before a sense's first sure ones, as far as affordable.
 
-    With them comes, for each word, the sentence up to which every use has then been read. Senses
-    that are cheap to search go first, and then those of the words that changed most.
+    With them comes, for each word, the sentence up to which every use has then been read. The
+    search reads about as many uses again as were sampled, or `least` for each word.
     """
     sampled = sampled_senses(part)
-    ends = (
-        part.changes.select("key", "moved", "early").explode("early").unnest("early")
-        .filter(pl.col("chance") >= SURE)
-        .group_by("key", "sense").agg(pl.col("moved").first(), until=pl.col("sentence").max())
-    )  # fmt: skip
-    costs = _costs(texts, words, ends, sampled)
-    left, until, paid = FURTHER * len(sampled), dict[str, int](), dict[str, int]()
-    for key, end, cost in costs.select("key", "until", "cost").iter_rows():
-        more = cost - paid.get(key, 0)
-        if end > until.get(key, -1) and (more <= left or len(words) == 1):
-            left, until[key], paid[key] = left - more, end, cost
-    wanted = pl.DataFrame(
-        {"key": until.keys(), "until": until.values()}, {"key": str, "until": int}
-    )
-    found = []
+    until = _reach(texts, words, part, max(len(sampled), least * len(words)))
+    ends = pl.DataFrame({"key": [*until], "until": [*until.values()]}, {"key": str, "until": int})
+    found = [uses_of(texts, [], 0).drop("repeat")]
     for period, first in enumerate(texts.bounds[:-1]):
         reaching = [word for word in words if until.get(word.key, -1) >= first]
-        uses = _unsampled(texts, reaching, period, sampled).join(wanted, on="key")
-        found.append(uses.filter(pl.col("sentence") <= pl.col("until")).drop("until", "repeat"))
-    return pl.concat(found).sort(*PLACE, "key"), until
+        for at in range(0, len(reaching), WORDS_AT_ONCE):
+            uses = uses_of(texts, reaching[at : at + WORDS_AT_ONCE], period).join(ends, on="key")
+            early = uses.filter(~pl.col("repeat"), pl.col("sentence") <= pl.col("until"))
+            found.append(early.drop("until", "repeat"))
+    return pl.concat(found).join(sampled, on=["key", *PLACE], how="anti").sort(*PLACE, "key"), until
 
 
-def _unsampled(
-    texts: Texts, words: Sequence[Selection], period: int, sampled: pl.DataFrame
-) -> pl.DataFrame:
-    uses = uses_of(texts, words, period).filter(~pl.col("repeat"))
-    return uses.join(sampled, on=["key", *PLACE], how="anti")
+def _reach(texts: Texts, words: Sequence[Selection], part: Part, budget: float) -> dict[str, int]:
+    """Senses that are cheap to search go first, and then those of the words that changed most."""
+    chosen, wishes = {word.key: word for word in words}, []
+    for key, moved, early in part.changes.select("key", "moved", "early").iter_rows():
+        spans = (part.span(key, t) for t in range(len(texts.periods)))
+        unread = counts_of(texts, chosen[key]) - [span.stop - span.start for span in spans]
+        ends = {use["sense"]: use["sentence"] for use in early if use["chance"] >= SURE}
+        for end in ends.values():
+            cost = float(np.interp(end, texts.bounds, np.append(0, unread.cumsum())))
+            if cost <= MOST_FOR_A_WORD:
+                wishes.append((cost > budget / len(words) / 4, -moved, key, end, cost))
+    until, paid = dict[str, int](), dict[str, float]()
+    for *_, key, end, cost in sorted(wishes):
+        if end > until.get(key, -1) and (more := cost - paid.get(key, 0)) <= budget:
+            budget, until[key], paid[key] = budget - more, end, cost
+    return until
 
 
-def _costs(
-    texts: Texts, words: Sequence[Selection], ends: pl.DataFrame, sampled: pl.DataFrame
-) -> pl.DataFrame:
-    """Count the unsampled uses up to each end, leaving out those past `MOST_FOR_A_WORD`."""
-    ends = ends.with_columns(cost=pl.lit(0, pl.Int64))
-    for period, first in enumerate(texts.bounds[:-1]):
-        open_ends = ends.filter(pl.col("until") >= int(first))
-        keys = set(open_ends["key"])
-        uses = _unsampled(texts, [word for word in words if word.key in keys], period, sampled)
-        more = (
-            open_ends.join(uses.select("key", "sentence"), on="key")
-            .filter(pl.col("sentence") <= pl.col("until"))
-            .group_by("key", "sense")
-            .len()
-        )
-        ends = ends.join(more, on=["key", "sense"], how="left")
-        ends = ends.with_columns(pl.col("cost") + pl.col("len").fill_null(0)).drop("len")
-        ends = ends.filter(pl.col("cost") <= MOST_FOR_A_WORD)
-    dear = pl.col("cost") > FURTHER * len(sampled) / (2 * max(1, len(ends)))
-    return ends.sort(dear, -pl.col("moved"), "key", "until")
-
-
-def searched(part: Part, seen: pl.DataFrame, until: dict[str, int]) -> pl.DataFrame:
-    """Return `key`, `early` and `searched` for some words, from all their uses that were `seen`."""
-    seen = seen.join(sampled_senses(part), on=["key", *PLACE], how="left")
-    rows = [
-        {"key": key, "early": early_by_vectors(uses), "searched": until.get(str(key))}
-        for (key,), uses in seen.sort("key").group_by("key", maintain_order=True)
-    ]
-    return pl.DataFrame(rows, part.changes.select("key", "early", "searched").schema)
-
-
-def with_search(part: Part, found: pl.DataFrame) -> Part:
-    changes = part.changes.update(found, on="key", maintain_order="left")
+def with_search(part: Part, seen: pl.DataFrame, until: dict[str, int]) -> Part:
+    """Return a part with its words' early uses, now that further ones have been `seen` too."""
+    seen = seen.select(NEEDED).join(sampled_senses(part), on=["key", *PLACE], how="left")
+    by_key, keys = seen.partition_by("key", as_dict=True), part.changes["key"].to_list()
+    changes = part.changes.with_columns(
+        pl.Series("early", [early_by_vectors(by_key[key,]) for key in keys], CHANGES["early"]),
+        pl.Series("searched", [until.get(key) for key in keys], CHANGES["searched"]),
+    )
     return Part(part.uses, part.means, changes)

@@ -6,6 +6,7 @@ from dataclasses import replace
 import networkx as nx
 import polars as pl
 
+from semgraph.analysis import earliest
 from semgraph.analysis.neighbours import Neighbours
 from semgraph.analysis.reading import Reader
 from semgraph.analysis.recording import record
@@ -48,6 +49,12 @@ def analyse_word(
         progress.start(Step.USES, total)
         seen = in_sentences(texts, reader.vectors(pl.concat(samples), progress.advance))
         own = sort_words(texts, [word], seen, Progress())
+        further, until = earliest.to_search(texts, [word], own, earliest.ON_DEMAND)
+        if len(further):
+            progress.start(Step.EARLIEST, len(further))
+            further = in_sentences(texts, reader.vectors(further, progress.advance))
+            seen = pl.concat(part.select(earliest.NEEDED) for part in (seen, further))
+        own = earliest.with_search(own, seen, until)
 
     progress.start(Step.GRAPHS, 2 * len(periods))
     masked, around = list[Part](), list[Part]()

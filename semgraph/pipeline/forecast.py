@@ -31,6 +31,7 @@ TUNING_WHOLE_LAYER = 3.2e-4  # more again, where every weight learns: three pass
 A_LAYER = 5.4e-5  # for a word, in 8 bits
 SENSE_LAYERS = 1.5  # the sense encoder costs as much as so many layers of the masked model
 SORTING = 1e-3  # for a use
+SEARCHING = 0.3  # for the earliest uses, as a part of reading the samples
 FLOAT32 = 2.3  # times as slow
 NEIGHBOURS_OF_ONE = (14, 28)  # words in the first and the second layer of a period's graph
 SHARING = 0.85  # words share neighbours, so their number grows only as this power
@@ -71,13 +72,18 @@ def forecast(
         return A_LAYER * slow * (masked * hidden + seen * shown) / cores
 
     def analysing(
-        uses_step: Step, senses_step: Step, chance: np.ndarray, sample_size: int | None
+        uses_step: Step,
+        senses_step: Step,
+        search_step: Step,
+        chance: np.ndarray,
+        sample_size: int | None,
     ) -> list[Timed]:
         uses = sum(float(chance @ np.minimum(RATES * size, sample_size or size)) for size in words)
         seconds = sum(reading(size, chance, sample_size, 0, SENSE_LAYERS) for size in words)
         return [
             Timed(uses_step, seconds),
             Timed(senses_step, SORTING * uses / min(2, cores)),
+            Timed(search_step, SEARCHING * seconds),
         ]
 
     def masking(step: Step, chance: np.ndarray, sample_size: int | None) -> Timed:
@@ -111,9 +117,13 @@ def forecast(
         Timed(Step.INDEXING, A_WORD * sum(words)),
         Timed(Step.VECTORS, by_period(skip_gram)),
     ]
-    steps += analysing(Step.TARGET_USES, Step.TARGET_SENSES, chosen, sample_sizes.target)
+    steps += analysing(
+        Step.TARGET_USES, Step.TARGET_SENSES, Step.TARGET_EARLIEST, chosen, sample_sizes.target
+    )
     if settings.vocabulary:
-        steps += analysing(Step.INDEX_USES, Step.INDEX_SENSES, indexed, sample_sizes.indexed)
+        steps += analysing(
+            Step.INDEX_USES, Step.INDEX_SENSES, Step.INDEX_EARLIEST, indexed, sample_sizes.indexed
+        )
     steps.append(Timed(Step.READY, 0))
     middle = [
         Timed(Step.TUNING, 0.85 * tuning * slow**0.5),

@@ -50,10 +50,7 @@ class Chronicle:
 
     @cached_property
     def _earliest(self) -> dict[int, Earliest]:
-        outline = self.outline
-        return earliest_uses(
-            outline.texts, outline.uses, self._stored, self.origins, self._verdicts
-        )
+        return earliest_uses(self.outline, self._stored, self.origins, self._verdicts or {})
 
     def change(self, row: Mapping[str, Any]) -> Change:
         """Return the headline, from the word's row of changes as it now is."""

@@ -1,20 +1,21 @@
 """Each sense's earliest use: named if it is sure or the user has confirmed it, else candidates."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
 
 from semgraph.analysis.earliest import PLACE, early_uses
+from semgraph.analysis.outline import Outline
+from semgraph.analysis.selection import uses_of
 from semgraph.senses.earliest import LIKELY, SURE, evidence_of_sorting
-from semgraph.store.texts import Texts
 from semgraph.words.history import Candidate, Use
 
 SAME = 0.9  # of their uses are shared by a found sense and a corrected one that continues it
 UNWEIGHED = 4  # first uses that are offered where no vectors have weighed them
-# What the user said of some uses as being of a sense: yes, no, or nothing.
-Verdicts = Callable[[pl.DataFrame, int], Sequence[bool | None]]
+# Whether the user says that a sense is that of the use at a sentence and a start.
+Verdicts = Mapping[tuple[int, int, int], bool]
 SCHEMA = {"sentence": pl.UInt32, "start": pl.UInt16, "end": pl.UInt16, "chance": pl.Float64}
 
 
@@ -41,18 +42,17 @@ def continued(found: pl.DataFrame, uses: pl.DataFrame) -> dict[int, list[int]]:
 
 
 def earliest_uses(
-    texts: Texts,
-    uses: pl.DataFrame,
+    outline: Outline,
     stored: Mapping[str, Any],
     origins: Mapping[int, list[int]],
-    verdicts: Verdicts | None,
+    verdicts: Verdicts,
 ) -> dict[int, Earliest]:
     """Return what is known of each sense's first use.
 
     If every use has a sorter's `probability`, all are weighed here. Otherwise the `stored` search
     serves those senses whose `origins` it was made for, and any other offers its first uses.
     """
-    uses = uses.sort(PLACE)
+    texts, uses = outline.texts, outline.uses.sort(PLACE)
     senses = uses["sense"].to_numpy()
     early, until = stored["early"], stored["searched"]
     if "probability" in uses and uses["probability"].count() and senses.max() >= 0:
@@ -62,15 +62,19 @@ def earliest_uses(
     found = {}
     for sense in np.unique(senses[senses >= 0]).tolist():
         rows = [row for row in early or () if row["sense"] in origins.get(sense, ())]
-        own = uses[np.flatnonzero(senses == sense)]
+        rejected = sum(at[0] == sense and not holds for at, holds in verdicts.items())
+        first = uses[np.flatnonzero(senses == sense)[: UNWEIGHED + rejected]]
+        rows = [r for r in rows if verdicts.get((sense, r["sentence"], r["start"])) is not False]
         listed = pl.DataFrame(rows, SCHEMA).sort("chance", descending=True, maintain_order=True)
         if not rows:
-            listed = _unweighed(own.head(UNWEIGHED))
-        if "taught" in own:
-            listed = pl.concat([listed, _unweighed(own.filter("taught").head(1))])
+            listed = _unweighed(first)
+        if confirmed := [at[1:] for at, holds in verdicts.items() if holds and at[0] == sense]:
+            sentence, start = min(confirmed)
+            every = uses_of(texts, [outline.chosen], texts.period_of(pl.Series([sentence]))[0])
+            listed = pl.concat([listed, _unweighed(every.filter(sentence=sentence, start=start))])
         listed = listed.unique(PLACE, keep="first").sort(PLACE)
         listed = listed.hstack(texts.sentences(listed["sentence"]))
-        said = verdicts(listed, sense) if verdicts else [None] * len(listed)
+        said = [verdicts.get((sense, *place)) for place in listed.select(PLACE).iter_rows()]
         found[sense] = _decide(listed, said, until if rows else None)
     return found
 

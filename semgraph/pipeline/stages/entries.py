@@ -1,10 +1,12 @@
 """The stages that hold words' entries, cut into pieces by period, by shard and by word."""
 
+import json
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import polars as pl
 
+from semgraph.analysis import earliest
 from semgraph.analysis.recording import record
 from semgraph.analysis.sampling import in_sentences, sample, sort_words
 from semgraph.analysis.selection import Selection
@@ -19,6 +21,12 @@ AT_ONCE = 2  # one prepares its passages while the other's keep the cores busy
 SHARD = 10_000  # uses that a model reads as one piece of work
 SORTED_AT_ONCE = 5000  # uses, unless one word has more
 USES = "uses.parquet"
+REACH = "reach.json"
+# After each reading, the search for earliest uses, and the uses a word that it may always read.
+SEARCHES = {
+    Step.TARGET_USES: (Step.TARGET_EARLIEST, earliest.MOST_FOR_A_WORD),
+    Step.INDEX_USES: (Step.INDEX_EARLIEST, 0),
+}
 
 
 def count_uses(folder: Path) -> int:
@@ -42,7 +50,18 @@ def senses_stage(
         Piece(scratch / f"senses-{at}-by-{step}", _sort, (names, words[at : at + step]))
         for at in range(0, len(words), step)
     ]
-    _joined(runner.run(steps[1], pieces, cores())).write(folder)
+    sorted_ = runner.run(steps[1], pieces, cores())
+    # The search has a budget for all words together, and reads a sentence once for all of them.
+    searching, least = SEARCHES[steps[0]]
+    (drawn,) = runner.run(None, [Piece(scratch / "early", _draw_early, (sorted_, words, least))], 1)
+    size = count_uses(drawn)
+    pieces = [
+        Piece(scratch / f"early-{at}", _read, (drawn, 0, at), min(SHARD, size - at))
+        for at in range(0, size, SHARD)
+    ]
+    names += [shard.name for shard in runner.run(searching, pieces, AT_ONCE)]
+    pieces = [Piece(scratch / f"weighed-{s.name}", _weigh, (names, s, drawn)) for s in sorted_]
+    _joined(runner.run(None, pieces, cores())).write(folder)
 
 
 def neighbours_stage(
@@ -127,6 +146,30 @@ def _sort(
     seen = _scan(folder, shards).filter(between).collect()
     progress = Parts(lambda count: advance(count / len(words)))
     sort_words(context.texts, words, seen, progress).write(folder)
+
+
+def _draw_early(
+    context: Context,
+    folder: Path,
+    advance: Advance,
+    sorted_: list[Path],
+    words: Sequence[Selection],
+    least: int,
+) -> None:
+    uses, until = earliest.to_search(context.texts, words, _joined(sorted_), least)
+    uses.write_parquet(folder / USES, row_group_size=SHARD)
+    (folder / REACH).write_text(json.dumps(until), "utf-8")
+
+
+def _weigh(
+    context: Context, folder: Path, advance: Advance, shards: list[str], sorted_: Path, drawn: Path
+) -> None:
+    part, until = Part.read(sorted_), json.loads((drawn / REACH).read_bytes())
+    if keys := part.changes["key"].to_list():
+        between = pl.col("key").is_between(pl.lit(keys[0]), pl.lit(keys[-1]))
+        seen = _scan(folder, shards).filter(between).select(earliest.NEEDED).collect()
+        part = earliest.with_search(part, seen, until)
+    part.write(folder)
 
 
 def _draw_unmasked(

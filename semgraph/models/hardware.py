@@ -217,14 +217,17 @@ def _is_gpu_thread() -> bool:
     return getattr(_thread, "has_gpu", False)
 
 
-def _take_gpu() -> None:
-    _thread.has_gpu = True
-    torch.set_num_threads(1)
-    torch.autograd.set_multithreading_enabled(False)  # or gradients get a thread of their own
+def gpu_thread() -> ThreadPoolExecutor:
+    def begin() -> None:
+        _thread.has_gpu = True
+        torch.set_num_threads(1)
+        torch.autograd.set_multithreading_enabled(False)  # or gradients get a thread of their own
+
+    return ThreadPoolExecutor(1, "device", begin)
 
 
 # Made at once: two callers that came together would each make one. It starts when first used.
-_GPU_THREAD = ThreadPoolExecutor(1, "device", _take_gpu)
+_GPU_THREAD = gpu_thread()
 
 
 @cache

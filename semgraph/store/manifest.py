@@ -9,7 +9,7 @@ from typing import Annotated
 import polars as pl
 from pydantic import StringConstraints
 
-from semgraph.errors import StudyError
+from semgraph.errors import Message, StudyError
 from semgraph.settings import Frozen, Settings
 
 FORMAT = 3
@@ -65,8 +65,11 @@ def read_manifest(folder: Path) -> Manifest:
     path = folder / MANIFEST
     if not path.is_file():
         raise StudyError(
-            f"{folder} is not a study: it has no {MANIFEST}. Make one with "
-            "`semgraph build CORPUS --out FOLDER`, or wait for a running build's target words."
+            Message(
+                f"{folder} is not a study: it has no {MANIFEST}.",
+                "Make one with `semgraph build CORPUS {out:FOLDER}`.",
+                "If it is being built, wait until its senses are ready.",
+            )
         )
     with intact(path):
         data = json.loads(path.read_bytes())

@@ -1,5 +1,6 @@
 """How the results are made, and the figures by which to judge this study."""
 
+import re
 from html import escape
 
 import streamlit as st
@@ -13,6 +14,8 @@ LOSSES = (
     "Loss is how badly a model guesses hidden words in sentences that it was not tuned on: lower "
     "is better. Tuning has worked where a period's own model beats the other two."
 )
+# Formats 1 and 2 kept a note as the command had printed it, with a last sentence of advice.
+OPTION_ADVICE = re.compile(r"(?<=\.) [^.]* --[a-z].*")
 
 
 def show_method() -> None:
@@ -51,4 +54,4 @@ def show_figures(study: Study) -> None:
             f"{settings.model_name('sense_model')}."
         )
         for remark in study.manifest.notes:
-            note(remark)
+            note(OPTION_ADVICE.sub("", remark) if study.manifest.format < 3 else remark)

@@ -66,7 +66,7 @@ def guard() -> None:
     ):
         raise SemgraphError(
             "This dashboard can change studies, so it opens only at localhost or at a numeric "
-            "address such as 127.0.0.1. To publish it under a name, start it with --read-only."
+            "address such as 127.0.0.1. A read-only dashboard can be published under a name."
         )
 
 

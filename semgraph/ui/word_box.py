@@ -7,7 +7,7 @@ import streamlit as st
 from semgraph.analysis.selection import Selection
 from semgraph.errors import SemgraphError, WordError
 from semgraph.study import Study
-from semgraph.ui import address
+from semgraph.ui import address, hosting
 from semgraph.ui.text import literal, notice
 
 WORD_PAGE = "pages/2_Word.py"
@@ -75,7 +75,8 @@ def look_up(study: Study) -> Selection | None:
     except SemgraphError as error:
         near = error.suggestions if isinstance(error, WordError) else ()
         notice(
-            str(error).replace(f"Near spellings: {', '.join(near)}.", "Did you mean:"), "problem"
+            hosting.told(error).replace(f"Near spellings: {', '.join(near)}.", "Did you mean:"),
+            "problem",
         )
         with st.container(horizontal=True, gap="xsmall"):
             for word in near:

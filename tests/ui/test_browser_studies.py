@@ -67,16 +67,20 @@ def test_a_corpus_is_uploaded_built_corrected_published_and_deleted(browser, tmp
         expect(page.locator(".sg-sizes tbody td:first-child")).to_have_text(["1800", "2000"])
         expect(page.get_by_text(re.compile("Building will take (under|about)"))).to_be_visible()
 
-        study = start_build(page, MARKUP, words="zebra")
+        fill_in(page, "Target words", "power, zebra")
+        lacking = re.compile("'zebra' is not in this corpus.*“Target words”")
+        expect(page.locator(".sg-problem")).to_contain_text(lacking)
+        expect(page.get_by_role("button", name="Build", exact=True)).to_have_count(0)
+        page.reload()
+        expect(page.get_by_role("textbox", name="Target words")).to_have_value("power, zebra")
+
+        study = start_build(page, "Addresses", words="power")
         press(study, "Cancel")
         expect(study).to_contain_text("was cancelled")
-        press(study, "Resume")
-        expect(study.locator(".sg-problem")).to_contain_text(re.compile("zebra.*“Target words”"))
-        press(study, "Change settings")
-        expect(page.get_by_role("textbox", name="Target words")).to_have_value("zebra")
-        fill_in(page, "Target words", "power")
-        press(page, "Build")
-        expect(study).to_contain_text("Time left")
+        press(study, "Rename")
+        fill_in(page, "Name", MARKUP)
+        press(study := card(page, MARKUP), "Resume")
+        expect(study.get_by_role("progressbar")).to_be_visible()
 
     # Both the tab and the server are gone now.
     with serving(demo_path(), tmp_path, home=home) as url, tab(browser, url) as page:

@@ -14,7 +14,7 @@ from semgraph.graphs.alignment import OVERLAP, PERSISTENCE
 from semgraph.paths import demo_path, home
 from semgraph.settings import Layers
 from semgraph.store.contents import Contents
-from semgraph.store.corrections import Corrections
+from semgraph.store.labels.scheme import NO_SCHEME
 from semgraph.store.manifest import intact, read_manifest
 from semgraph.temporal.anchor import Anchor, find_term
 from semgraph.temporal.lines import Lines, similarity_lines
@@ -43,8 +43,7 @@ class Study:
         self.contents = Contents(self.path, self.manifest)
         # The demo lies inside the package, where nothing may be written.
         is_demo = self.path.resolve() == demo_path().resolve()
-        self._corrections = Corrections(home() / "demo" if is_demo else self.path)
-        self._words = Histories(self.contents, self._corrections)
+        self._words = Histories(self.contents, home() / "demo" if is_demo else self.path)
         self._space = lru_cache(lambda vectors: read_space(self.contents, vectors))
         self._anchor = lru_cache(WORDS_KEPT)(Anchor)
 
@@ -72,35 +71,41 @@ class Study:
     def edit(self, shown: str | History) -> Editor:
         """Return what corrects the senses of a history, or of a word as they are now."""
         return Editor(
-            self._corrections, self.history(shown, "usage") if isinstance(shown, str) else shown
+            self._words.labels, self.history(shown, "usage") if isinstance(shown, str) else shown
         )
 
     def corrections(self) -> pl.DataFrame:
         """Return each edit's `word`, `said`, `made` and `undone`, whether or not it applies."""
         rows = [
-            (w, e.said, e.made, e.undone) for w, es in self._corrections.read().items() for e in es
+            (word, edit.said, edit.made, edit.undone)
+            for word, labels in self._words.labels.read().items()
+            for edit in labels.edits
         ]
         return pl.DataFrame(
             rows, {"word": str, "said": str, "made": str, "undone": bool}, orient="row"
         )
 
     def concordance(
-        self, shown: str | History, period: str | None = None, most: int | None = None
-    ) -> pl.DataFrame:
-        """Return, as keywords in context, a history's sampled uses or up to `most` of a word's."""
+        self, shown: str | History, period: str | None = None, most: int | None = None,
+        only: evidence.Only | None = None,
+    ) -> pl.DataFrame:  # fmt: skip
+        """Return, as keywords in context, a history's sampled uses or up to `most` of a word's.
+
+        Of a history there can be `only` the hidden or doubtful uses, the examples or the repeats.
+        """
         texts, t = self.contents.texts, self._period(period)
         if isinstance(shown, str):
             return evidence.concordance(
                 texts, evidence.every_use(texts, self.select(shown), t, most)
             )
-        return evidence.of_history(texts, shown, period)
+        return evidence.of_history(texts, shown, period, only)
 
     def links(
         self, word: str, neighbour: str, period: str | None = None, history: History | None = None
     ) -> evidence.Links:
         """Return the sentences that link two words. `history` is the one whose graph has them."""
         entries = (
-            self._words.word(history.key, history.sample_size, ()).entries
+            self._words.word(history.key, history.sample_size, NO_SCHEME).entries
             if history
             else self.contents.entries
         )

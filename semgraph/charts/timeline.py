@@ -29,7 +29,8 @@ def sample_note(period: Period) -> str:
     if not period.uses:
         return "no uses"
     hidden = f", besides {period.hidden:,} hidden" * bool(period.hidden)
-    return f"{period.sampled:,} sampled of {counted(period.uses, 'use')}{hidden}"
+    how = "sorted" if period.sorted else "sampled"
+    return f"{period.sampled:,} {how} of {counted(period.uses, 'use')}{hidden}"
 
 
 def sense_name(sense: Sense) -> str:

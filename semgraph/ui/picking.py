@@ -13,6 +13,8 @@ class Clicked:
 
     With a `sense` they are those of that sense in `history`. With a `neighbour` they are those
     that link the two words. A `group` has a name, and the documents to which they are limited.
+    `among` has a title, and the `sentence` and `start` of the only uses to list. `listing` names
+    the list to open first.
     """
 
     word: str
@@ -21,6 +23,8 @@ class Clicked:
     neighbour: str | None = None
     history: History | None = None
     group: tuple[str, list[int]] | None = None
+    among: tuple[str, list[tuple[int, int]]] | None = None
+    listing: str | None = None
 
 
 def pick(picked: Clicked) -> None:

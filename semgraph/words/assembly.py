@@ -35,14 +35,17 @@ from semgraph.graphs.components import peripheral_clusters
 from semgraph.graphs.shares import sense_shares
 from semgraph.senses.intervals import shares_by_period
 from semgraph.senses.substitutes import telling
-from semgraph.senses.tree import Tree
 from semgraph.settings import FEWEST_USES, Layers
 from semgraph.store.contents import Contents
-from semgraph.store.corrections import Edits, use_ids
 from semgraph.store.entries import Entries
+from semgraph.store.labels.scheme import NO_SCHEME, Scheme
+from semgraph.words.checked import checked
 from semgraph.words.chronicle import Chronicle
 from semgraph.words.history import Cluster, History, Period, Sense, Share, Use
-from semgraph.words.replaying import HIDDEN, Replay
+from semgraph.words.outcomes import outcomes
+from semgraph.words.own_descriptions import still_stored, with_own
+from semgraph.words.own_shares import own_scores, own_spans, sense_counts
+from semgraph.words.placing import HIDDEN, Placed
 
 ALIGNS = {"usage": ("pooled", "previous", "history"), "components": ("history", "previous")}
 UNALIGNED = "unaligned"
@@ -68,20 +71,18 @@ class Word:
         entries: Entries,
         chosen: Selection,
         sample_size: int | None = None,
-        edits: Edits = (),
+        scheme: Scheme = NO_SCHEME,
     ) -> None:
         self.texts, self.chosen, self.periods = contents.texts, chosen, contents.periods
         self.entries, self.sample_size = entries, sample_size
-        self.sampled, self.change = entries.senses(chosen.key, len(self.periods))
-        self.sampled = self.sampled.hstack(self.texts.sentences(self.sampled["sentence"]))
-        ids = use_ids(self.sampled.select("text", "start").iter_rows()) if edits else []
-        tree = Tree(
-            self.sampled["fine"].fill_null(0).to_numpy(), np.array(self.change["joins"] or [], int)
+        found, self.change = entries.senses(chosen.key, len(self.periods))
+        self.placed = Placed(self.texts, chosen, found, self.change["joins"], scheme)
+        self.sampled, self.uses, self.check = (
+            self.placed.counted,
+            self.placed.uses,
+            checked(self.placed),
         )
-        self.replay = Replay(ids, self.sampled["sense"].to_numpy(), tree, edits)
-        self.uses = self.sampled.with_columns(sense=self.replay.sense).filter(
-            pl.col("sense") != HIDDEN
-        )
+        self.spans = own_spans(self.placed, self.check) if scheme.edits else None
         self.substitutes = self.uses["substitutes"].to_numpy()
         self.period = self.uses["period"].to_numpy()
         self.neighbours = [Neighbours(contents, entries, t) for t in range(len(self.periods))]
@@ -90,28 +91,34 @@ class Word:
     @cached_property
     def chronicle(self) -> Chronicle:
         # Formats 1 and 2 found senses with the dates known, so only their own test is honest.
-        same = np.array_equal(self.replay.sense, self.sampled["sense"])
-        outline = Outline(self.texts, self.chosen, self.uses, least_p=self.change["p"] * same)
-        return Chronicle(outline, self.change, self.sampled)
+        least_p = 0 if self.placed.changed else self.change["p"]
+        spans = None if self.spans is None else self.spans[:, :-1]
+        outline = Outline(self.texts, self.chosen, self.uses, spans, least_p)
+        return Chronicle(outline, self.change, self.placed.sampled, self.placed.verdicts)
 
     @cached_property
     def outline(self) -> dict[str, Any]:
         """The word's row of changes, with the user's corrections."""
-        if self.change["kind"] and not any(outcome.applies for outcome in self.replay.outcomes):
+        if self.change["kind"] and self.spans is None:
             return self.change
         named = self.uses.with_columns(sense=pl.Series(map(sense_id, self.uses["sense"])))
-        described = self._described(named, True)
+        described, outline = self._described(named, True), self.chronicle.outline
         labels = [
             described[sense_id(s)].label if sense_id(s) in described else ""
-            for s in range(self.replay.sense.max() + 1)
+            for s in range(outline.count)
         ]
-        return self.change | self.chronicle.outline.row(labels)
+        row = self.change | outline.row(labels)
+        if self.spans is not None and (self.placed.changed or (self.check and self.check.corrects)):
+            row |= own_scores(self.spans)
+        return row
 
     def _described(self, uses: pl.DataFrame, pooled: bool) -> dict[str, Description]:
         stored = self.change if pooled else None
+        if not (pooled and self.placed.scheme.edits):
+            return describe(self.texts, self.chosen, uses, self.substitutes, stored)
+        stored = still_stored(self.placed, self.change, self.chronicle.origins)
         described = describe(self.texts, self.chosen, uses, self.substitutes, stored)
-        names = {sense_id(sense): name for sense, name in self.replay.names.items()}
-        return {s: replace(d, label=names.get(s) or d.label) for s, d in described.items()}
+        return with_own(self.placed, described)
 
     def history(
         self, method: str, align: str, layers: Layers, overlap: int, persistence: int
@@ -149,7 +156,6 @@ class Word:
         ]
         senses = self._senses(method, align, uses, periods)
         forms = forms_of(self.texts, self.chosen).with_columns(pl.col("uses").arr.sum())
-        has_tree = align == "pooled" and self.change["joins"] is not None
         return History(
             word=self.chosen.name,
             key=self.chosen.key,
@@ -164,11 +170,11 @@ class Word:
             uses=ranked.select(
                 pl.Series("period", self.periods).gather(ranked["period"]),
                 "sense", "text", "start", "end", "date", "source", "document", "sentence",
+                *["probability"] * self.placed.sorted,
             ),
             layers=layers, overlap=overlap, persistence=persistence, sample_size=self.sample_size,
-            note=self.replay.notes.get(None, ""),
-            edits=self.replay.outcomes,
-            divisions=self.replay.divisions(self.sampled) if has_tree else None,
+            note=self.placed.scheme.note, edits=outcomes(self.placed), check=self.check,
+            placed=self.placed if align == "pooled" else None,
         )  # fmt: skip
 
     def _group(self, column: str, layers: Layers) -> Iterator[Grouping]:
@@ -202,9 +208,7 @@ class Word:
         if column == "components":
             return self.neighbours[t].graph(self.chosen, layers)
         here = (self.sampled["period"] == t).to_numpy()
-        members = (self.replay.sense if column == "sense" else self.sampled[column].to_numpy())[
-            here
-        ]
+        members = self.sampled[column].to_numpy()[here]
         # Hidden uses still claim their neighbours, which would otherwise fall to other senses.
         hidden = max(0, int(members.max())) + 1
         members = np.where(members == HIDDEN, hidden, members)
@@ -240,6 +244,10 @@ class Word:
     def counts(self) -> list[int]:
         return list(counts_of(self.texts, self.chosen).tolist())
 
+    @cached_property
+    def _sense_counts(self) -> dict[tuple[str, int], dict[str, Any]]:
+        return sense_counts(self.placed)
+
     def _spans(self, senses: pl.Series, align: str) -> dict[str, np.ndarray]:
         """Each sense's share, low and high in each period."""
         outline, ids = self.chronicle.outline, sorted(set(senses.drop_nulls()))
@@ -248,6 +256,10 @@ class Word:
         found = shares_by_period(numbers, self.period, outline.units.intervals, shape)
         spans = {sense: found[:, s] for s, sense in enumerate(ids)}
         own = {sense_id(s): outline.spans[:, s] for s in range(outline.count) if align == "pooled"}
+        if self.spans is not None:
+            own[RESIDUAL] = self.spans[:, -1]
+            listed = [*self.placed.shown, *[-1] * bool(np.nan_to_num(own[RESIDUAL][0]).any())]
+            spans = dict.fromkeys(map(sense_id, listed), found) | spans
         return {sense: own.get(sense, span) for sense, span in spans.items()}
 
     def _period(
@@ -262,6 +274,7 @@ class Word:
         read = int((self.period == t).sum())
         hidden = int((self.sampled["period"] == t).sum()) - read
         period = Period(self.periods[t], self.counts[t], read, per_million, hidden=hidden)
+        period = replace(period, sorted=self.placed.sorted)
         if grouping.graph is None:
             return period
         graph = grouping.graph.copy()
@@ -277,6 +290,7 @@ class Word:
         else:
             sizes = [int((grouping.members == c).sum()) for c in range(len(senses))]
             shares = [Share(sense, *span[:, t].tolist(), ()) for sense, span in spans.items()]
+            shares = [replace(s, **self._sense_counts.get((s.sense, t), {})) for s in shares]
         clusters = tuple(map(Cluster, senses, grouping.words, sizes))
         return replace(period, graph=graph, clusters=clusters, shares=tuple(shares))
 
@@ -287,7 +301,8 @@ class Word:
         if method == "usage":
             found |= set(uses["sense"].drop_nulls())
         described = self._described(uses, align == "pooled")
-        notes = {sense_id(s): note for s, note in self.replay.notes.items() if s is not None}
+        notes = {sense_id(s): own.note for s, own in self.placed.senses.items()}
+        notes[RESIDUAL] = self.placed.scheme.residual_note
         senses = []
         for sense in sorted(found, key=lambda s: (s == RESIDUAL, len(s), s)):
             about = described.get(sense, Description("", (), ()))

@@ -1,18 +1,23 @@
 """The sentences behind a sense, a period or a link, as keywords in context."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 import polars as pl
 
+from semgraph.analysis.descriptions import sense_id
 from semgraph.analysis.selection import Selection, uses_of
 from semgraph.errors import SemgraphError
 from semgraph.store.entries import Entries
 from semgraph.store.texts import OWN, Texts
 from semgraph.words.history import History
+from semgraph.words.placing import Placed
 
 AROUND = 3  # sentences on either side make a passage
 MOST_LINKS = 1000  # sentences of each kind
+DOUBTFUL = 0.7  # a use whose sense is less likely than this
+Only = Literal["hidden", "doubtful", "examples", "repeats"]
 PLACE = ("text", "start", "end", "document", "sentence")
 
 
@@ -51,17 +56,42 @@ def concordance(texts: Texts, uses: pl.DataFrame) -> pl.DataFrame:
         text.str.slice(0, start).alias("left"),
         text.str.slice(start, end - start).alias("word"),
         text.str.slice(end).alias("right"),
-        *(name for name in ("sense", "label") if name in uses.columns),
+        *(name for name in ("sense", "label", "probability") if name in uses.columns),
         "period", "date", "source", *texts.own_columns(uses["document"]), *PLACE,
     )  # fmt: skip
 
 
-def of_history(texts: Texts, history: History, period: str | None) -> pl.DataFrame:
+def of_history(
+    texts: Texts, history: History, period: str | None, only: Only | None = None
+) -> pl.DataFrame:
     """Return the concordance of the sampled uses, with each one's `sense` and its `label`."""
-    uses = history.uses if period is None else history.uses.filter(period=period)
-    labels = {sense.id: sense.label for sense in history.senses}
+    uses, labels = history.uses, {sense.id: sense.label for sense in history.senses}
+    if only and history.placed is None:
+        uses = uses.clear()
+    elif only and history.placed:
+        uses = _only(history.placed, only)
+        uses = uses.with_columns(
+            texts.periods["period"].gather(uses["period"]),
+            pl.Series("sense", map(sense_id, uses["sense"]), pl.String),
+        )
+        labels = {sense_id(n): own.title for n, own in history.placed.senses.items()} | labels
     label = pl.col("sense").replace_strict(labels, default=None, return_dtype=pl.String)
+    uses = uses if period is None else uses.filter(period=period)
     return concordance(texts, uses.with_columns(label=label))
+
+
+def _only(placed: Placed, only: Only) -> pl.DataFrame:
+    if only == "hidden":
+        return placed.rows.filter(hidden=True, repeat=False)
+    if only == "repeats":
+        return placed.rows.filter(hidden=False, repeat=True)
+    if only == "examples":
+        return placed.examples
+    if only != "doubtful":
+        raise SemgraphError(f"There is no such list of uses as {only!r}.")
+    if not placed.sorted:
+        return placed.uses.clear()
+    return placed.uses.filter(pl.col("probability") < DOUBTFUL).sort("probability", "sentence")
 
 
 def for_spreadsheet(uses: pl.DataFrame) -> pl.DataFrame:

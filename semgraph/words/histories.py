@@ -1,6 +1,7 @@
 """A study's words: those that it has stored, and those computed when asked for."""
 
-from functools import lru_cache
+from functools import cache, lru_cache
+from pathlib import Path
 
 import polars as pl
 
@@ -8,8 +9,9 @@ from semgraph.analysis.selection import Selection, select
 from semgraph.errors import SemgraphError
 from semgraph.settings import Layers, check_layers
 from semgraph.store.contents import Contents
-from semgraph.store.corrections import Corrections, Edits
 from semgraph.store.entries import CHANGES, Entries
+from semgraph.store.labels.file import Labels
+from semgraph.store.labels.scheme import NO_SCHEME, Scheme
 from semgraph.words.assembly import ALIGNS, Word
 from semgraph.words.history import History
 from semgraph.words.tasks import Task, Tasks
@@ -20,12 +22,13 @@ WORDS_KEPT = 64
 class Histories:
     """Wherever there is a `sample_size`, None asks for the usual one."""
 
-    def __init__(self, contents: Contents, corrections: Corrections) -> None:
-        self.contents, self.corrections, self.tasks = contents, corrections, Tasks(contents)
+    def __init__(self, contents: Contents, labels: Path) -> None:
+        self.contents, self.tasks = contents, Tasks(contents)
+        self.labels = Labels(labels, cache(self._key_now))
         self.select = lru_cache(WORDS_KEPT)(lambda word: select(contents.texts, word))
         self.word = lru_cache(WORDS_KEPT)(self._open)
         self._stored_word = lru_cache(WORDS_KEPT)(
-            lambda key, edits: Word(contents, contents.entries, self.select(key), None, edits)
+            lambda key, scheme: Word(contents, contents.entries, self.select(key), None, scheme)
         )
         self._history = lru_cache(WORDS_KEPT)(Word.history)
 
@@ -38,8 +41,8 @@ class Histories:
         layers = tuple((a, b) for a, b in layers or self.contents.settings.layers)
         check_layers(layers)
         key = self.select(word).key
-        edits = self.corrections.read().get(key, ()) * (align == "pooled")
-        opened = self.word(key, sample_size, edits)
+        scheme = self.labels.scheme(key) if align == "pooled" else NO_SCHEME
+        opened = self.word(key, sample_size, scheme)
         return self._history(opened, method, align, layers, overlap, persistence)
 
     def changes(self) -> pl.DataFrame:
@@ -50,8 +53,9 @@ class Histories:
 
     def corrected(self) -> list[Word]:
         """Return the stored words that the user has corrected."""
-        found, entries = self.corrections.read().items(), self.contents.entries
-        return [self._stored_word(key, edits) for key, edits in found if entries.has_senses(key)]
+        stored = filter(self.contents.entries.has_senses, self.labels.read())
+        schemes = {key: self.labels.scheme(key) for key in stored}
+        return [self._stored_word(key, scheme) for key, scheme in schemes.items() if scheme.edits]
 
     def ready(self, word: str, sample_size: int | None) -> bool:
         chosen = self.select(word)
@@ -62,6 +66,15 @@ class Histories:
     def start(self, word: str, sample_size: int | None) -> Task:
         chosen = self.select(word)
         return self.tasks.start(chosen, self._to_read(chosen, sample_size))
+
+    def _key_now(self, key: str) -> str:
+        """A rebuild may name a word otherwise, as when it joins a form to another lemma."""
+        if key in self.contents.texts.ids:
+            return key
+        try:
+            return self.select(key).key
+        except SemgraphError:
+            return key
 
     def _has_senses(self, chosen: Selection, sample_size: int | None) -> bool:
         stored = self.contents.manifest.sample_size(chosen.key)
@@ -81,9 +94,9 @@ class Histories:
         usual = self.contents.settings.sample_sizes.on_demand
         return usual and (sample_size or usual)
 
-    def _open(self, key: str, sample_size: int | None, edits: Edits) -> Word:
+    def _open(self, key: str, sample_size: int | None, scheme: Scheme) -> Word:
         chosen, entries = self.select(key), self.contents.entries
         if not self._is_stored(chosen, sample_size):
             part = self.tasks.kept(chosen, self._to_read(chosen, sample_size))
             entries = Entries([part or self.start(key, sample_size).wait(), *entries.parts])
-        return Word(self.contents, entries, chosen, sample_size, edits)
+        return Word(self.contents, entries, chosen, sample_size, scheme)

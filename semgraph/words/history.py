@@ -9,6 +9,9 @@ import polars as pl
 from semgraph.graphs.alignment import OVERLAP, PERSISTENCE, RESIDUAL, Link
 from semgraph.senses.dating import Dated
 from semgraph.settings import Layers
+from semgraph.words.checked import Checked
+from semgraph.words.outcomes import Outcome
+from semgraph.words.placing import Placed
 
 if TYPE_CHECKING:
     from semgraph.words.chronicle import Chronicle
@@ -81,13 +84,18 @@ class Sense:
 
 @dataclass(frozen=True)
 class Share:
-    """A sense's part of a period. Only shares of uses have an interval."""
+    """A sense's part of a period. Only shares of uses have an interval.
+
+    Once every use is sorted, a sense has a `count`, which includes repeated text.
+    """
 
     sense: str
     share: float
     low: float | None
     high: float | None
     examples: tuple[Use, ...]
+    count: int | None = None
+    per_million: float | None = None
 
 
 @dataclass(frozen=True)
@@ -104,7 +112,7 @@ class Period:
     """A period with too few uses is a gap: it has no graph, no clusters and no shares.
 
     The graph's nodes carry `layer` and `sense`, and its edges `kind` and `similarity`. `sampled`
-    leaves out the uses that the user has `hidden`.
+    leaves out the uses that the user has `hidden`. They are `sorted` if the user's sorter did it.
     """
 
     period: str
@@ -115,6 +123,7 @@ class Period:
     clusters: tuple[Cluster, ...] = ()
     shares: tuple[Share, ...] = ()
     hidden: int = 0
+    sorted: bool = False
 
 
 @dataclass(frozen=True)
@@ -130,29 +139,6 @@ class Change:
     summary: str
     finding: dict[str, Any] | None = None
     example: Use | None = None
-
-
-@dataclass(frozen=True)
-class Outcome:
-    """What came of an edit. `remark` says why it does not apply, or applies only in part."""
-
-    id: str
-    said: str
-    made: str
-    undone: bool
-    applies: bool
-    remark: str = ""
-
-
-@dataclass(frozen=True)
-class Divisions:
-    """The senses that can be split, the most mixed first, each with the uses that would leave it.
-
-    `nearest` has the two senses that are most alike, if there are two.
-    """
-
-    divisible: dict[str, pl.DataFrame]
-    nearest: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -178,7 +164,8 @@ class History:
     sample_size: int | None = None
     note: str = ""
     edits: tuple[Outcome, ...] = ()
-    divisions: Divisions | None = None
+    check: Checked | None = None
+    placed: Placed | None = None  # what an editor needs
     chronicle: "Chronicle | None" = None  # only pooled senses of uses have one
 
     @property
@@ -202,7 +189,10 @@ class History:
         return total / max(1, len(shown))
 
     def shares(self) -> pl.DataFrame:
-        """Return `period`, `sense`, `label`, `share`, `low`, `high`, `sampled` and `uses`."""
+        """Return `period`, `sense`, `label`, `share`, `low`, `high`, `sampled` and `uses`.
+
+        Once every use is sorted, there are also each sense's `count` and `per_million`.
+        """
         labels = {sense.id: sense.label for sense in self.senses}
         rows = [
             (p.period, s.sense, labels[s.sense], s.share, s.low, s.high, p.sampled, p.uses)
@@ -211,7 +201,13 @@ class History:
         ]
         names = ("period", "sense", "label", "share", "low", "high", "sampled", "uses")
         types = (*[pl.String] * 3, *[pl.Float64] * 3, *[pl.Int64] * 2)
-        return pl.DataFrame(rows, dict(zip(names, types, strict=True)), orient="row")
+        table = pl.DataFrame(rows, dict(zip(names, types, strict=True)), orient="row")
+        if not self.periods[0].sorted:
+            return table
+        counts = [(s.count, s.per_million) for p in self.periods for s in p.shares]
+        return table.hstack(
+            pl.DataFrame(counts, {"count": int, "per_million": float}, orient="row")
+        )
 
     def to_json(self) -> dict[str, Any]:
         """Return what `semgraph show --json` prints."""
@@ -229,6 +225,7 @@ class History:
             **(self.chronicle.to_json() if self.chronicle else {}),
             "periods": [period_json(period) for period in self.periods],
             **({"note": self.note, "edits": list(map(asdict, self.edits))} if self.edits else {}),
+            **({"check": asdict(self.check)} if self.check else {}),
         }
 
 
@@ -239,6 +236,7 @@ def period_json(period: Period) -> dict[str, Any]:
         "uses": period.uses,
         "sampled": period.sampled,
         **({"hidden": period.hidden} if period.hidden else {}),
+        **({"sorted": True} if period.sorted else {}),
         "per_million": period.per_million,
         "too_few": period.graph is None,
         "nodes": [
@@ -251,6 +249,11 @@ def period_json(period: Period) -> dict[str, Any]:
                 "sense": share.sense,
                 "share": share.share,
                 **({} if share.low is None else {"low": share.low, "high": share.high}),
+                **(
+                    {"count": share.count, "per_million": share.per_million}
+                    if period.sorted
+                    else {}
+                ),
                 "examples": [use.text for use in share.examples],
                 "sources": [{"date": use.date, "source": use.source} for use in share.examples],
             }

@@ -17,7 +17,8 @@ from semgraph.ui.figure import offer_table
 from semgraph.ui.hosting import read_only, told
 from semgraph.ui.text import heading, note, notice
 from semgraph.words.editing import LONGEST_NAME, LONGEST_NOTE, Editor
-from semgraph.words.history import History, Outcome, Sense
+from semgraph.words.history import History, Sense
+from semgraph.words.outcomes import Outcome
 
 Action = Callable[[Editor], None]
 
@@ -142,10 +143,7 @@ def show_corrections(study: Study, history: History) -> None:
         columns = [Column(title) for title in ("Made", "Correction", "State", "")]
         rows = (_row(edit, may_correct(history)) for edit in reversed(history.edits))
         mount("actions", "corrections", {"markup": table_markup(columns, rows)}, act=act)
-        note(
-            "Shares, graphs, summaries and exports follow these. The change score and p are "
-            "those of all sampled uses, before any correction."
-        )
+        note("Shares, the change score, p, graphs, summaries and exports all follow these.")
     elif history.key in every["word"]:
         note("This word's corrections apply to the senses of “Sort uses”, with all periods pooled.")
     others = every.filter(pl.col("word") != history.key, ~pl.col("undone"))["word"].unique().sort()

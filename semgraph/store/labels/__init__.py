@@ -1,0 +1,1 @@
+"""What the user has said about senses: their own senses, examples, sortings and checks."""

@@ -12,7 +12,9 @@ from pydantic import (
     NonNegativeInt,
     PositiveInt,
     ValidationError,
+    field_validator,
 )
+from pydantic_core import PydanticCustomError
 
 from semgraph.errors import SemgraphError
 
@@ -42,6 +44,16 @@ class Reading(Frozen):
     period_column: str | None = None
     group_column: str | None = None
     sample: PositiveInt | None = None
+    encoding: str | None = None  # of the files that are not UTF-8
+
+    @field_validator("encoding")
+    @classmethod
+    def _is_known(cls, name: str | None) -> str | None:
+        try:
+            "a".encode(name or "utf-8")
+        except (LookupError, ValueError):
+            raise PydanticCustomError("encoding", "Give a name such as cp1250 or latin-1") from None
+        return name
 
 
 class Vectors(Frozen):

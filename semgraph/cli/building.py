@@ -13,6 +13,7 @@ from semgraph.cli.options import (
     Corpus,
     DateColumn,
     DateOrder,
+    Encoding,
     Json,
     Language,
     LayerKs,
@@ -46,6 +47,7 @@ def build(
     date_column: DateColumn = None,
     text_column: TextColumn = None,
     date_order: DateOrder = None,
+    encoding: Encoding = None,
     period_column: PeriodColumn = None,
     group_column: Annotated[
         str | None, Option(help="A column, such as author, whose texts are not independent.")
@@ -76,6 +78,7 @@ def build(
         date_column=date_column, text_column=text_column, date_order=date_order,
         period_column=period_column, group_column=group_column, sample=sample, seed=seed,
         ocr=ocr, spellings=spellings and read_spellings(spellings), pos=pos, lemmas=lemmas,
+        encoding=encoding,
     )  # fmt: skip
     with _interruptible(), terminal.progress_bars() as progress:
         stages = api.run_build(corpus, out, settings, progress, scheduler, device)

@@ -5,6 +5,7 @@ from semgraph.cli.options import (
     Corpus,
     DateColumn,
     DateOrder,
+    Encoding,
     Json,
     Language,
     Ocr,
@@ -28,6 +29,7 @@ def inspect(
     date_column: DateColumn = None,
     text_column: TextColumn = None,
     date_order: DateOrder = None,
+    encoding: Encoding = None,
     period_column: PeriodColumn = None,
     sample: Sample = None,
     seed: Seed = None,
@@ -45,6 +47,7 @@ def inspect(
         periods=periods, date_column=date_column, text_column=text_column, date_order=date_order,
         period_column=period_column, sample=sample, seed=seed, language=language,
         ocr=ocr, spellings=spellings and read_spellings(spellings), pos=pos,
+        encoding=encoding,
     )  # fmt: skip
     found = overview(corpus, settings)
     if as_json:

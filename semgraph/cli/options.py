@@ -13,7 +13,12 @@ Periods = Annotated[str | None, Option(help="A length (5y) or ranges (1997-2001,
 DateColumn = Annotated[str | None, Option(help="The column that holds dates or years.")]
 TextColumn = Annotated[str | None, Option(help="The column that holds the texts.")]
 DateOrder = Annotated[Literal["dmy", "mdy"] | None, Option(help="How to read 01/02/1990.")]
-PeriodColumn = Annotated[str | None, Option(help="A column that names each text's period.")]
+PeriodColumn = Annotated[
+    str | None, Option(help="A column that names each text's period, or: folder.")
+]
+Encoding = Annotated[
+    str | None, Option(help="The encoding of files that are not UTF-8, such as cp1250.")
+]
 Sample = Annotated[int | None, Option(help="Use only this many documents a period.")]
 Seed = Annotated[int | None, Option(help="The same seed gives the same study.")]
 Language = Annotated[str | None, Option(help="A two-letter code; en if not given.")]

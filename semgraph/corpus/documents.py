@@ -12,10 +12,11 @@ import polars as pl
 from semgraph.corpus.chunks import Chunks, Scratch, detached, in_parts, ranged
 from semgraph.corpus.dates import assigning
 from semgraph.corpus.dates.spans import parse_periods
+from semgraph.corpus.listing import listed
 from semgraph.corpus.readers.cells import from_frames, from_pandas
 from semgraph.corpus.readers.files import find_files
-from semgraph.corpus.rows import Rows, add_table, gather_files, listed
-from semgraph.errors import CorpusError, Message
+from semgraph.corpus.rows import Rows, add_table, gather_files
+from semgraph.errors import CorpusError, Message, as_message
 from semgraph.settings import Reading
 
 if TYPE_CHECKING:
@@ -72,11 +73,12 @@ def read_documents(
     >>> documents.periods, documents.skipped.rows()
     (['1850', '1900'], [('table:3', 'no date')])
     """
-    if reading.periods and not reading.period_column:
+    if reading.periods and reading.periods.strip()[:1].isdigit() and not reading.period_column:
         parse_periods(reading.periods)  # a slip here should not wait for a large corpus to load
     rows = _gather(sources, reading)
+    reading = rows.name_periods(reading)
     _check_rows(rows, reading)
-    faults = [(error.name, error.why.removeprefix("is ").rstrip(".")) for error in rows.unusable]
+    faults = [(error.name, error.reason) for error in rows.unusable]
     skipped = Chunks([pl.DataFrame(faults + rows.skipped, SKIPPED, orient="row")])
 
     parts = _dated(rows, reading, skipped)
@@ -90,7 +92,8 @@ def read_documents(
 
     notes = list(dict.fromkeys(rows.notes))
     if rows.unusable:
-        notes.append(f"Not read: {listed([error.name for error in rows.unusable])}.")
+        names = listed([error.name for error in rows.unusable])
+        notes += [f"Not read: {names}.", *map(as_message, rows.doubts[:3])]
     notes += placed.notes
     key = "named_period" if reading.period_column else "date"
     places = placed.table.select(key, "period", "why").unique()
@@ -134,11 +137,10 @@ def _gather(sources: Sources, reading: Reading) -> Rows:
 
 
 def _check_rows(rows: Rows, reading: Reading) -> None:
-    if rows.unusable and not rows.filled & {"written", "named_period"}:
-        # A table that could not be read says more than the undated README beside it.
-        errors = [error for error in rows.unusable if "column" in error.why]
-        if errors or not rows.height:
-            raise (errors or rows.unusable)[0]
+    has_table = any("column" in error.why for error in rows.unusable)
+    is_undated = not rows.filled & {"written", "named_period"}
+    if rows.unusable and is_undated and (has_table or not rows.height):
+        raise rows.refusal()
     if not rows.height:
         raise CorpusError("The corpus holds no documents.")
     for role, asked in (("group", reading.group_column), ("named_period", reading.period_column)):
@@ -172,13 +174,17 @@ def _all_skipped(faulty: pl.DataFrame) -> CorpusError:
     why = faulty["why"].mode().sort()[0]
     where = faulty.filter(why=why)["where"][0]
     advice = {
-        "no date": "Put a year in each file's name, or name a column with {date_column}.",
+        "no date": "Put a year in each file's name, or add a table of file names and dates.",
         "no text": "Name the column of texts with {text_column}.",
-    }.get(why, "Check the dates, {date_column} and {date_order}.")
+    }.get(why.partition(":")[0], "Check the dates, {date_column} and {date_order}.")
     if "date" in faulty.columns:
         dates = faulty["date"].sort()
         advice = f"The dates run from {dates[0]} to {dates[-1]}. Change {{periods}} to fit."
-    return CorpusError(Message(f"Every document was skipped, such as {where} ({why}).", advice))
+    fact = f"Every document was skipped, such as {where} ({why})."
+    if why.startswith("no date") and "/" in where:
+        folders = "If the folders are the periods, choose {period_column:folder}."
+        return CorpusError(Message(fact, advice, folders))
+    return CorpusError(Message(fact, advice))
 
 
 def _without_duplicates(dated: Chunks, named: bool, skipped: Chunks) -> tuple[Chunks, pl.DataFrame]:
@@ -193,7 +199,7 @@ def _without_duplicates(dated: Chunks, named: bool, skipped: Chunks) -> tuple[Ch
         table = _set_aside(table, skipped)
         sized = table.with_columns(size=pl.col("text").str.len_bytes(), count=1)
         tallies.append(detached(assigning.tally(sized)))
-        for part in in_parts(table.drop("written")):
+        for part in in_parts(table.drop("written", "undated")):
             parts.append(part)
     return parts, assigning.tally(pl.concat(tallies))
 

@@ -1,8 +1,5 @@
 """How much can be read. docs/corpus.md states these limits."""
 
-from collections.abc import Iterable, Iterator
-from typing import AnyStr
-
 from semgraph.errors import CorpusError, Message
 
 LONGEST_DOCUMENT = 20_000_000  # characters
@@ -34,13 +31,11 @@ def check_whole(name: str, size: int) -> None:
         )
 
 
-def whole(name: str, blocks: Iterable[AnyStr]) -> Iterator[AnyStr]:
-    """Pass on the blocks of a file that must be in memory all at once, if it is small enough."""
-    size = 0
-    for block in blocks:
-        size += len(block)
-        check_whole(name, size)
-        yield block
+def out_of_memory(name: str) -> CorpusError:
+    return CorpusError(
+        f"{name} does not fit in this computer's memory. Divide it into several, or save it as "
+        "CSV, JSON Lines or Parquet."
+    )
 
 
 def check_periods(count: int, advice: str) -> None:

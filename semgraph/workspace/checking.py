@@ -30,9 +30,11 @@ INDEX = "index"  # kept while the form is open, so that each further word is loo
 Waiting = Callable[[], object]
 
 
-def first_rows(folder: Path, waiting: Waiting = lambda: None) -> dict[str, Any]:
+def first_rows(
+    folder: Path, encoding: str | None, waiting: Waiting = lambda: None
+) -> dict[str, Any]:
     """Return the fields of an upload's `Preview`. An error from `waiting` stops the work."""
-    return _kept("preview", folder, Choices(), waiting)
+    return _kept("preview", folder, Choices(encoding=encoding), waiting)
 
 
 def sizes(folder: Path, choices: Choices, waiting: Waiting = lambda: None) -> dict[str, Any]:
@@ -97,7 +99,8 @@ def _answer(question: str, folder: str = "", choices: str = "{}") -> dict[str, A
     if question == "preview":
         from semgraph.workspace.preview import preview
 
-        return preview(corpus_of(Path(folder))).model_dump()
+        encoding = Choices.model_validate_json(choices).encoding
+        return preview(corpus_of(Path(folder)), encoding).model_dump()
     from semgraph.corpus.overview import ONE_PERIOD, overview
 
     found = overview(corpus_of(Path(folder)), Choices.model_validate_json(choices).settings())

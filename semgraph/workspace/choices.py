@@ -12,7 +12,7 @@ LABELS = {
     "periods": "Periods", "words": "Target words", "preset": "Preset",
     "date_order": "Day and month", "period_column": "Period column", "group_column": "Group column",
     "sample": "Most documents a period", "vocabulary": "Words to rank", "seed": "Seed",
-    "ocr": "Clean scanned text",
+    "ocr": "Clean scanned text", "encoding": "Encoding",
 }  # fmt: skip
 
 
@@ -26,6 +26,7 @@ class Choices(Frozen):
     words: str | None = None
     preset: Literal["quick", "default"] = "default"
     date_order: Literal["dmy", "mdy"] | None = None
+    encoding: str | None = None
     period_column: str | None = None
     group_column: str | None = None
     sample: int | None = None

@@ -1,102 +1,111 @@
-"""The first rows of a corpus, and the columns that would be read from them."""
+"""The first rows of what would be built from a corpus, and the columns that they come from."""
 
-from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
 
 import polars as pl
 
-from semgraph.corpus.dates.filenames import dates_in_names
+from semgraph.corpus.chunks import detached
 from semgraph.corpus.index.language import language_fault
 from semgraph.corpus.index.sentences import split_sentences
-from semgraph.corpus.metadata import match_files
 from semgraph.corpus.readers import columns
-from semgraph.corpus.readers.cells import ROW, Table
 from semgraph.corpus.readers.files import UnusableFile, find_files
-from semgraph.corpus.readers.formats import DELIMITED, JSON, PARQUET, WORKBOOKS, read_file
-from semgraph.corpus.readers.tei import Text
-from semgraph.errors import settings_named
+from semgraph.corpus.readers.posts import without_markup
+from semgraph.corpus.rows import FIRST_ROWS, Rows, Seen, gather_files
+from semgraph.errors import CorpusError, settings_named
 from semgraph.settings import Frozen, Reading
 
-ROWS = 5
-TRIED = 30  # files of each kind
+SHOWN = 3  # tables, each with other columns
 LONGEST_CELL = 300  # characters
 SAMPLE, SAMPLE_LENGTH = 200, 3000  # texts, and characters of each, to judge the language by
-TABLES = DELIMITED | JSON | PARQUET | WORKBOOKS
 
 
-class Preview(Frozen):
-    files: int
+class Excerpt(Frozen):
     source: str | None  # the table that the rows are from, or None if each is a file
     columns: list[str]
     rows: list[list[str | None]]
     date_column: str | None
     text_column: str | None
     describes: bool = False  # the table lists text files, and has no texts of its own
+
+
+class Preview(Frozen):
+    files: int
+    excerpts: list[Excerpt]
+    columns: list[str]  # of all tables, to choose from
+    has_folders: bool  # that could be the periods
+    guessed_encoding: bool
     language: str
     sentence_length: float  # words
 
 
-def preview(corpus: Path) -> Preview:
-    """Return a preview of the first table, or else of the first texts. Raises `CorpusError`."""
+def preview(corpus: Path, encoding: str | None = None) -> Preview:
+    """Return a preview of the corpus, as a build reads it. Raises `CorpusError`."""
     files = find_files([corpus])
-    tabular = [file for file in files if file.suffix in TABLES]
-    others = [file for file in files if file.suffix not in TABLES]
-    tables: list[Table] = []
-    texts: list[Text] = []
-    faults = []
-    for file in [*others[:: len(others) // TRIED + 1], *tabular[:TRIED]]:
-        try:
-            contents, _ = read_file(file, Reading())
-        except UnusableFile as error:
-            faults.append(error)
-            continue
-        texts += [text for text in contents if isinstance(text, Text)]
-        tables += [t for t in contents if isinstance(t, Table) and t.height]
-        if tables:
-            break
-    if not tables and not texts:
-        raise faults[0] if faults else UnusableFile(files[0].name, "has no rows of data.")
-    prose = pl.Series([text.text[:SAMPLE_LENGTH] for text in texts], dtype=pl.String)
-    if not tables:
-        dates = dates_in_names(file.name for file in others)
-        rows = [(t.file, t.date or dates.get(t.file) or t.edition_date, t.text) for t in texts]
-        names = dict.fromkeys(("File", "Date", "Text"), pl.String)
-        cells = pl.DataFrame(rows[:ROWS], names, orient="row")
-        return _preview(len(files), None, cells, "Date", "Text", prose)
+    rows = gather_files(files, Reading(encoding=encoding))
+    # A table that will be skipped is not shown, unless a choice would mend it.
+    tables = [t for t in rows.tables if not t.fault or t.fault in rows.doubts]
+    if not tables and not rows.dates:
+        tables = sorted((t for t in rows.tables if t.head.height), key=lambda t: -t.head.width)
+    kinds = {tuple(table.head.columns): table for table in reversed(tables)}
+    excerpts = [_of_table(table) for table in tables if kinds[tuple(table.head.columns)] is table]
+    texts, prose = _sample(rows)
+    if texts.height and not any(table.describes for table in tables):
+        of_files = Excerpt(
+            source=None, columns=texts.columns, rows=_cut(texts), date_column="Date",
+            text_column="Text",
+        )  # fmt: skip
+        excerpts.insert(0 if texts["Date"].count() else len(excerpts), of_files)
+    if not excerpts:
+        raise rows.refusal() if rows.unusable else CorpusError("The corpus holds no documents.")
+    if prose.is_empty():
+        cells = [cell for shown in excerpts for row in shown.rows for cell in row if cell]
+        prose = pl.Series([cell for cell in cells if " " in cell], dtype=pl.String)
 
-    table, cells = tables[0], tables[0].cells
-    describes = match_files(table, (file.name for file in others)) is not None
-    date = _guess(lambda: columns.date_column(table.name, cells, Reading()))
-    text = None
-    if not describes:
-        text = _guess(lambda: columns.text_column(table.name, cells, Reading(), date))
-        prose = cells[text].drop_nulls() if text else prose
-    found = _preview(len(files), table.name, next(table.parts()).drop(ROW), date, text, prose)
-    return found.model_copy(update={"describes": describes})
-
-
-def _guess(guess: Callable[[], str | None]) -> str | None:
-    with suppress(UnusableFile):  # the user is about to be asked
-        return guess()
-    return None
-
-
-def _preview(
-    files: int,
-    source: str | None,
-    cells: pl.DataFrame,
-    date: str | None,
-    text: str | None,
-    prose: pl.Series,
-) -> Preview:
-    prose = prose.gather_every(len(prose) // SAMPLE + 1).str.head(SAMPLE_LENGTH)
     language = settings_named(language_fault(prose, "en") or "").get("language", "en")
     sentences = split_sentences(prose.to_frame("text"), language)["text"]
     words = sum(len(sentence.split()) for sentence in sentences)
-    shown = cells.head(ROWS).select(pl.all().str.head(LONGEST_CELL))
+    said: list[str | Exception] = [*rows.notes, *rows.unusable]
     return Preview(
-        files=files, source=source, columns=cells.columns, rows=[*map(list, shown.rows())],
-        date_column=date, text_column=text, language=language,
+        files=len(files),
+        excerpts=excerpts[:SHOWN],
+        columns=list(dict.fromkeys(name for table in tables for name in table.head.columns)),
+        has_folders=len(rows.folders) > 1,
+        guessed_encoding=any("encoding" in settings_named(remark) for remark in said),
+        language=language,
         sentence_length=words / len(sentences) if words else 20,
+    )
+
+
+def _of_table(table: Seen) -> Excerpt:
+    head, text = table.head, table.text
+    if table.fault and not table.describes:
+        try:
+            text = columns.text_column(table.name, head, Reading(), table.date)
+        except UnusableFile:  # the user is about to be asked
+            text = None
+    if text:
+        whole = head.select(columns.whole_texts(head, text)).to_series()
+        head = head.with_columns(without_markup(whole).alias(text))
+    return Excerpt(
+        source=table.name, columns=head.columns, rows=_cut(head), date_column=table.date,
+        text_column=text, describes=table.describes,
     )  # fmt: skip
+
+
+def _sample(rows: Rows) -> tuple[pl.DataFrame, pl.Series]:
+    """Return the first texts that are files, the dated ones first, and texts from all over."""
+    tables = [table.name for table in rows.tables]
+    is_file = ~pl.col("source").str.replace(r":\d+$", "").is_in(tables)
+    texts = pl.DataFrame(schema=dict.fromkeys(("File", "Date", "Text"), pl.String))
+    prose, step = pl.Series(dtype=pl.String), rows.height // SAMPLE + 1
+    for part in rows.take():
+        part = part.drop_nulls("text").with_columns(pl.col("text").str.head(SAMPLE_LENGTH))
+        found = part.filter(is_file).select(File="source", Date="written", Text="text")
+        texts = pl.concat([texts, found]).sort(pl.col("Date").is_null(), maintain_order=True)
+        texts = detached(texts.head(FIRST_ROWS))
+        prose = pl.concat([prose, detached(part.select("text").gather_every(step)).to_series()])
+    return texts.drop_nulls("Date") if texts["Date"].count() else texts, prose
+
+
+def _cut(cells: pl.DataFrame) -> list[list[str | None]]:
+    return [*map(list, cells.select(pl.all().str.head(LONGEST_CELL)).rows())]

@@ -9,8 +9,8 @@ import gzip
 import io
 import shutil
 import zipfile
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path, PurePosixPath
 from tempfile import SpooledTemporaryFile
 from typing import IO
@@ -59,6 +59,11 @@ def receive(files: Sequence[tuple[str, IO[bytes]]]) -> Listed:
             for file, stream in files:
                 stream.seek(0)
                 packer.add(_tidy(file), stream, 0, alone=len(files) == 1)
+            if packer.damaged and len(packer.damaged) == len(archive.namelist()):
+                raise CorpusError(
+                    f"{packer.damaged[0]} cannot be opened: it is damaged, incomplete or has a "
+                    "password."
+                )
             if not archive.namelist():
                 raise CorpusError("The upload holds no files.")
         return studies.rename(listed, name)
@@ -75,6 +80,7 @@ class _Packer:
         self.archive, self.scratch = archive, scratch
         self.size = self.files = 0
         self.copies: dict[str, int] = {}
+        self.damaged: list[str] = []
 
     def add(self, name: str, stream: IO[bytes], depth: int, alone: bool = False) -> None:
         """Add a file, or what it holds. `depth` archives are around it."""
@@ -90,7 +96,7 @@ class _Packer:
             raise CorpusError(
                 f"{name} is an archive inside {DEEPEST} others, which is too deep. Unpack it first."
             )
-        try:
+        with self._apart(name):
             if magic == GZIP:
                 inner = name[:-3] if name.lower().endswith(".gz") else name
                 self._unpack(inner, gzip.GzipFile(fileobj=stream, mode="rb"), depth, alone)
@@ -100,21 +106,29 @@ class _Packer:
                 if magic == ZIP and zipfile.is_zipfile(stream):
                     self._measure(name, stream)
                 self._store(name, stream, counted=depth > 0)
+
+    @contextmanager
+    def _apart(self, name: str) -> Iterator[None]:
+        """Keep a damaged file from stopping the others."""
+        try:
+            yield
         except (*DAMAGE, ValueError) as error:
             if isinstance(error, OSError) and error.errno and error.errno != errno.EINVAL:
                 raise  # a fault of the disk, not of the file
-            raise CorpusError(
-                f"{name} cannot be opened: it is damaged, incomplete or has a password."
-            ) from None
+            # Its bytes could not be measured, so all that is kept is a stump that the reader
+            # will list as damaged.
+            self.damaged.append(name)
+            self._store(name, io.BytesIO(GZIP), counted=True)
 
     def _unzip(self, name: str, stream: IO[bytes], depth: int, prefix: str) -> None:
         with zipfile.ZipFile(stream) as archive:
             for member in self._members(name, archive):
-                with archive.open(member) as packed:
-                    self._unpack(prefix + _tidy(_name_of(member)), packed, depth)
+                inner = prefix + _tidy(_name_of(member))
+                with self._apart(inner), archive.open(member) as packed:
+                    self._unpack(inner, packed, depth)
 
     def _measure(self, name: str, stream: IO[bytes]) -> None:
-        """Count what a spreadsheet, which is a zip too, unpacks to."""
+        """Count what a spreadsheet or a Word file, which is a zip too, unpacks to."""
         with zipfile.ZipFile(stream) as archive:
             for member in self._members(name, archive):
                 with archive.open(member) as packed:

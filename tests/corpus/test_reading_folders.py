@@ -101,7 +101,7 @@ def test_tei(folder):
         ({".DS_Store": "x"}, "holds no files"),
         ({"a.txt": "One", "b.txt": "Two"}, "year in each file's name"),
         ({"README.md": "About", "a.csv": "id,text\n1,One\n"}, "a.csv has no date column"),
-        ({"1850.docx": "PK"}, "not a kind of file"),
+        ({"1850.doc": "PK", "1900.txt": ""}, "1850.doc is not a kind of file.* 1900.txt is empty"),
         ({"a.xml": "<html/>"}, "not TEI"),
     ],
 )

@@ -113,10 +113,10 @@ def test_times_of_day_are_dropped_without_moving_a_date(monkeypatch):
     assert len(small) == 5 and read_documents(table, Reading(), 0).table.equals(small)
 
 
-def test_an_encoding_that_changes_partway_is_named(tmp_path, monkeypatch):
+def test_a_stray_byte_in_a_late_part_is_named(tmp_path, monkeypatch):
     shrink(monkeypatch)
     (tmp_path / "a.csv").write_bytes(("year,text\n" + "1850,café\n" * 9000).encode() + b"1900,\xe9")
-    with pytest.raises(CorpusError, match="changes its encoding"):
+    with pytest.raises(CorpusError, match="not UTF-8 in row 9002"):
         read_documents(tmp_path / "a.csv", Reading(), 0)
 
 

@@ -14,8 +14,8 @@ from hypothesis import strategies as st
 
 from semgraph.corpus import limits
 from semgraph.corpus.documents import read_documents
-from semgraph.errors import CorpusError
-from semgraph.settings import Reading
+from semgraph.errors import CorpusError, SemgraphError
+from semgraph.settings import Reading, choose
 
 SEEDED = settings(
     derandomize=True,
@@ -148,6 +148,13 @@ def test_quotation_marks_in_unquoted_tsv_are_text(read):
     assert found.table["text"].to_list() == ['"No," he said', '"And so on']
 
 
+@SEEDED
+@given(st.lists(st.text('ab" ', min_size=1).map(lambda text: f"{text}."), min_size=2, max_size=6))
+def test_no_quotation_joins_the_rows_of_unquoted_tsv(read, texts):
+    rows = "".join(f"{year}\t{text}\n" + "\n" * (year % 2) for year, text in enumerate(texts, 1990))
+    assert read("a.tsv", f"year\ttext\n{rows}").table["text"].to_list() == [*map(str.strip, texts)]
+
+
 def test_nested_fields_split_dates_and_no_header(read):
     nested = as_lines([{"meta": {"year": y}, "body": f"Text of {y}"} for y in (1605, 1700)])
     assert read("a.jsonl", nested).periods == ["1605", "1700"]
@@ -165,12 +172,32 @@ def test_nested_fields_split_dates_and_no_header(read):
         pytest.param("It was late. " * 900 + "A naïve post for £5.", "cp1252", id="two signs"),
         ("Größere Städte haben öfter eine Post.", "cp1252"),
         ("Письмо пришло по почте только сегодня утром.", "cp1251"),
+        ("Poczta przyszła późno, a żołnierz czekał na list od matki.", "cp1250"),
+        ("Pošťák přišel včera večer, když už všichni čekali před domem.", "iso8859-2"),
+        ("Größere Städte haben öfter eine Post.", "mac-roman"),
+        ("郵便は今朝やっと届きました。", "cp932"),
+        ("邮递员每天早上把信送到村里。", "gb18030"),
     ],
 )
 def test_accents_and_other_scripts_survive(read, text, encoding):
     found = read("a.csv", as_csv([("year", "text"), (1990, text), (2000, text)]).encode(encoding))
     assert found.table["text"][0] == text
-    assert any(encoding in note for note in found.notes) == (encoding != "utf-8")
+    assert any("not UTF-8" in note for note in found.notes) == (encoding != "utf-8")
+
+
+@pytest.mark.parametrize("stray", [b"\x92", b"\xe9", b"\xa0"])
+def test_a_stray_byte_is_refused_by_its_row(read, stray):
+    content = as_csv().encode().replace(b"blog", b"blog" + stray)
+    with pytest.raises(CorpusError, match=r"not UTF-8 in row 4, after .*his blog.*--encoding"):
+        read("a.csv", content)
+
+
+def test_a_given_encoding_settles_doubt_and_spares_unicode(read):
+    text = "year,text\n1990,Łza\n2000,Już"
+    for content in (text.encode("cp852"), text.encode()):
+        assert read("a.csv", content, encoding="cp852").table["text"].to_list() == ["Łza", "Już"]
+    with pytest.raises(SemgraphError, match="encoding cannot be 'polish'"):
+        choose(encoding="polish")
 
 
 def test_a_very_long_cell(read):
@@ -196,7 +223,7 @@ def test_a_very_long_cell(read):
         ("a.zip", "junk", "damaged"),
         ("a.xlsx", "junk", "not a readable spreadsheet"),
         ("a.parquet", "junk", "not a readable Parquet"),
-        ("a.pdf", "%PDF", "not a kind of file"),
+        ("a.png", "PNG", "not a kind of file"),
     ],
     ids=lambda value: str(value)[:12],
 )

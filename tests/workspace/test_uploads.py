@@ -12,8 +12,10 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from semgraph import CorpusError, SemgraphError
+from semgraph.corpus.documents import read_documents
 from semgraph.corpus.readers.files import find_files
 from semgraph.paths import bundled
+from semgraph.settings import Reading
 from semgraph.workspace import builds, studies, uploads
 from semgraph.workspace.choices import Choices
 from semgraph.workspace.preview import preview
@@ -148,21 +150,43 @@ def shown(*files):
 
 def test_the_preview_of_a_table_has_its_rows_and_the_guessed_columns():
     found = shown(("a.csv", TABLE))
-    assert (found.source, found.date_column, found.text_column) == ("a.csv", "when", "body")
-    assert found.rows == [["1850-02-01", "Li", "The post was late again today."]]
+    (table,) = found.excerpts
+    assert (table.source, table.date_column, table.text_column) == ("a.csv", "when", "body")
+    assert table.rows == [["1850-02-01", "Li", "The post was late again today."]]
     assert found.sentence_length == 6
 
 
-def test_the_preview_of_texts_has_their_dates_and_language():
+def test_the_preview_of_texts_has_their_dates_and_language_whatever_lies_beside_them():
     text = b"Er ging mit ihr in die Stadt und sah das Haus. " * 9
-    files = [("brief 1850.txt", text), ("brief 1900.txt", text), ("scan.png", b"\x89PNG")]
+    files = [("brief 1850.txt", text), ("brief 1900.txt", text), ("a.txt", text)]
+    files += [("IMG_0042.png", b"\x89PNG"), ("todo.csv", b"task,who\nscan,Ann\n")]
     found = shown(*files)
-    assert [row[:2] for row in found.rows] == [[name, name[6:10]] for name, _ in files[:2]]
-    assert (found.source, found.language) == (None, "de")
-    described = shown(*files, ("list.csv", b"file,year\nbrief 1850.txt,1851\n"))
-    assert (described.describes, described.date_column, described.language) == (True, "year", "de")
+    (texts,) = found.excerpts
+    assert [row[:2] for row in texts.rows] == [[name, name[6:10]] for name, _ in files[:2]]
+    assert (texts.source, found.columns, found.language) == (None, [], "de")
+    found = shown(*files, ("list.csv", b"file,year\nbrief 1850.txt,1851\n"))
+    (table,) = found.excerpts
+    assert (table.describes, table.date_column, found.language) == (True, "year", "de")
 
 
-def test_a_file_of_another_kind_has_no_preview():
-    with pytest.raises(CorpusError, match=r"thesis\.pdf is not a kind of file"):
-        shown(("thesis.pdf", b"%PDF"))
+def test_the_columns_of_every_table_of_texts_can_be_chosen():
+    other = b"sent,received,letter\n1900-01-05,1901-01-05,The mail was early for once.\n"
+    listed = receive(("0.csv", b"field,meaning\nsent,When\n"), ("a.csv", TABLE), ("b.csv", other))
+    found = preview(corpus := uploads.corpus_of(listed.upload))
+    assert [excerpt.source for excerpt in found.excerpts] == ["a.csv", "b.csv"]
+    assert found.columns == ["when", "speaker", "body", "sent", "received", "letter"]
+    assert read_documents(corpus, Reading(date_column="sent"), 0).periods == ["1850", "1900"]
+
+
+def test_a_damaged_file_is_skipped_and_the_rest_kept():
+    members = {"1850.txt": "One", "1900.txt": "Two", "a.txt.gz": HALF[:-9], "b.zip": b"PK\3"}
+    listed = receive(("a.zip", zipped(members)), ("c.xlsx", understated(zipped({"a": LARGE}))))
+    found = read_documents(uploads.corpus_of(listed.upload), Reading(), 0)
+    assert found.periods == ["1850", "1900"]
+    assert found.skipped["where"].to_list() == ["a.zip/a.txt.gz", "a.zip/b.zip", "c.xlsx"]
+    assert all("damaged" in why for why in found.skipped["why"])
+
+
+def test_an_upload_of_which_nothing_can_be_read_names_each_cause():
+    with pytest.raises(CorpusError, match=r"a\.png is not a kind of file.* b\.txt is empty"):
+        shown(("a.png", b"PNG"), ("b.txt", b""))

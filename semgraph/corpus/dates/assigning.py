@@ -1,6 +1,5 @@
 """Give each row its date and its period."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -8,10 +7,11 @@ from dataclasses import dataclass
 import polars as pl
 
 from semgraph.corpus import limits
+from semgraph.corpus.dates.folders import in_order
 from semgraph.corpus.dates.parsing import parse_dates, why_unreadable
 from semgraph.corpus.dates.periods import divide, locate, partial_notes, stub_notes
 from semgraph.corpus.dates.spans import Span, span_of
-from semgraph.corpus.rows import listed
+from semgraph.corpus.listing import listed
 from semgraph.errors import CorpusError, Message
 from semgraph.settings import Reading
 
@@ -36,10 +36,11 @@ def read_dates(written: Iterable[str], reading: Reading) -> pl.DataFrame:
 def add_dates(table: pl.DataFrame, dates: pl.DataFrame, reading: Reading) -> pl.DataFrame:
     """Add the columns of `dates`, with `why` saying why a row cannot be used."""
     table = table.join(dates, on="written", how="left", maintain_order="left")
+    undated = pl.col("undated").fill_null("no date")
     if reading.period_column:
         unplaced = _missing("named_period", "no period")
     else:
-        unplaced = pl.coalesce(_missing("written", "no date"), "why")
+        unplaced = pl.coalesce(pl.when(pl.col("written").is_null()).then(undated), "why")
     return table.with_columns(why=pl.coalesce(_missing("text", "no text"), unplaced))
 
 
@@ -86,7 +87,7 @@ def place_by_name(table: pl.DataFrame, reading: Reading) -> Placed:
     count = pl.col("count") * pl.col("date").is_not_null()
     middle = pl.col("date").filter(count.cum_sum() > count.sum() // 2).first()
     dates = dict(table.sort("date").group_by("named_period").agg(middle).iter_rows())
-    names = sorted(dates, key=lambda name: (_natural(name), name))
+    names = sorted(dates, key=lambda name: (in_order(name), name))
     notes: list[str] = []
     if reading.periods:
         asked = list(dict.fromkeys(name.strip() for name in reading.periods.split(",")))
@@ -145,8 +146,3 @@ def _why_outside(date: Span, periods: list[Span]) -> str:
     return (
         "the date has no month, and these periods need one" if straddles else "outside the periods"
     )
-
-
-def _natural(name: str) -> list[str]:
-    """Sort "phase 2" before "phase 10"."""
-    return [part.zfill(20) if part.isdigit() else part for part in re.split(r"(\d+)", name.lower())]

@@ -3,8 +3,9 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
-from semgraph.corpus.dates.parsing import MONTHS, parse_date
+from semgraph.corpus.dates.parsing import MONTHS, year_of
 
 MONTH = rf"(?<![a-zä])(?:{'|'.join(MONTHS)})(?![a-zä])"
 DAY = r"\d\d?(?:st|nd|rd|th)?"
@@ -23,6 +24,11 @@ CANDIDATE = re.compile(
 )
 # Serial numbers often start at 1000, and few corpora are older than printing.
 LIKELY_YEARS = range(1450, 2040)
+DIGITS = re.compile(r"\d+")
+# The year in such a folder's name is when the files were made.
+COPY = re.compile(
+    r"(?<![a-z])(export|download|backup|scan|dump|digiti[sz]e)(s|n?e?d)?(?![a-z])", re.IGNORECASE
+)
 
 
 def dates_in_names(names: Iterable[str]) -> dict[str, str | None]:
@@ -33,7 +39,8 @@ def dates_in_names(names: Iterable[str]) -> dict[str, str | None]:
     >>> dates_in_names(["fic_1850_1923.txt", "mag_1901_7340.txt", "notes.txt"])
     {'fic_1850_1923.txt': '1850', 'mag_1901_7340.txt': '1901', 'notes.txt': None}
     """
-    candidates = {name: [match[0] for match in CANDIDATE.finditer(name)] for name in names}
+    stripped = _without_containers(_without_serials(list(names)))
+    candidates = {name: _candidates(left) for name, left in stripped.items()}
     if any(re.search(r"\d{4}[-_/](1[3-9]|[2-9]\d)(?!\d)", name) for name in candidates):
         # Beside 1850_17, the end of 1850_03 is a serial number too, and not March.
         for found in candidates.values():
@@ -48,11 +55,82 @@ def dates_in_names(names: Iterable[str]) -> dict[str, str | None]:
     }
 
 
+def why_undated(name: str) -> str:
+    """Say why a name gave no date.
+
+    >>> why_undated("2002_reprinted_2010.txt")
+    'no date: its name has several years (2002, 2010)'
+    """
+    found = _candidates(name)
+    years = list(dict.fromkeys(value for value in found if _year(value)))
+    if len(years) > 1:
+        return f"no date: its name has several years ({', '.join(years)})"
+    if found:
+        return f"no date: {(years or found)[0]} in its name does not seem to be the text's year"
+    return "no date"
+
+
+def _candidates(name: str) -> list[str]:
+    return [match[0] for match in CANDIDATE.finditer(name)]
+
+
+def _without_serials(names: Sequence[str]) -> dict[str, str]:
+    """Take out the numbers that count files. Names that differ only in numbers show which do."""
+    families = defaultdict(list)
+    for name in names:
+        families[DIGITS.sub("#", name)].append(name)
+    stripped = {}
+    for family in families.values():
+        numbers = [DIGITS.findall(name) for name in family]
+        serial = [_counts_files(set(values)) for values in zip(*numbers, strict=True)]
+        for name, values in zip(family, numbers, strict=True):
+            kept = [
+                "#" if len(value) == 4 and (counts or value.startswith("0")) else value
+                for value, counts in zip(values, serial, strict=True)
+            ]
+            pieces = zip(DIGITS.split(name), [*kept, ""], strict=True)
+            stripped[name] = "".join(between + number for between, number in pieces)
+    return stripped
+
+
+def _counts_files(values: set[str]) -> bool:
+    others = sum(len(value) < 6 and not 1000 <= int(value) <= 2100 for value in values)
+    starts_at_1000 = {"1001", "1002", "1003"} <= values and min(values) >= "1000"
+    return others > max(1, 0.2 * len(values)) or starts_at_1000
+
+
+def _without_containers(stripped: dict[str, str]) -> dict[str, str]:
+    """Take out the folders whose year is not that of the files in them: "Letters 2024"."""
+    agree = defaultdict(list)
+    for name in stripped.values():
+        *path, file = name.split("/")
+        if years := [y for value in _candidates(file) if (y := _year(value)) in LIKELY_YEARS]:
+            for folder in path:
+                if spans := _spans(folder):
+                    agree[folder].append(any(year in span for year in years for span in spans))
+    wrong = {f for f, found in agree.items() if found.count(False) > max(1, len(found) / 2)}
+    folders = {folder for name in stripped.values() for folder in name.split("/")[:-1]}
+    copies = {folder for folder in folders if COPY.search(folder) and _spans(folder)}
+    if len({_spans(folder)[0] for folder in copies}) == 1:  # one for each year would be periods
+        wrong |= copies
+
+    def kept(name: str) -> str:
+        *path, file = name.split("/")
+        return "/".join([*(f for f in path if f not in wrong), file])
+
+    return {name: kept(left) for name, left in stripped.items()}
+
+
+@lru_cache(1000)
+def _spans(folder: str) -> list[range]:
+    return [years_within(value) for value in _candidates(folder) if _year(value)]
+
+
 def _places_of_dates(rows: Sequence[Sequence[str]]) -> list[int]:
     scores = {}
     for place, values in enumerate(zip(*rows, strict=True)):
         years = [year for value in values if (year := _year(value))]
-        if len(years) >= 0.8 * len(values):
+        if len(years) >= len(values) / 2:
             likely = sum(year in LIKELY_YEARS for year in years)
             # A number that never changes is the year of the scan or the export.
             scores[place] = (round(likely / len(values), 1), len(set(years)) > 1)
@@ -64,12 +142,13 @@ def _agreed(values: Sequence[str]) -> str | None:
     values = [value for value in values if _year(value)]
     if not values:
         return None
-    exact = min(reversed(values), key=lambda value: (len(_years_within(value)), -len(value)))
-    return exact if all(_year(exact) in _years_within(value) for value in values) else None
+    exact = min(reversed(values), key=lambda value: (len(years_within(value)), -len(value)))
+    return exact if all(_year(exact) in years_within(value) for value in values) else None
 
 
-def _years_within(value: str) -> range:
-    first = last = _year(value)
+def years_within(value: str) -> range:
+    """Return the years that a date in a name may stand for."""
+    first = last = year_of(value)
     if span := re.fullmatch(r"\d{4}[-–](\d{4})", value):
         last = max(first, int(span[1]))
     elif re.fullmatch(r"\d{3}0(s|er)?", value):  # a folder named 1850 may hold that decade
@@ -78,5 +157,5 @@ def _years_within(value: str) -> range:
 
 
 def _year(value: str) -> int:
-    year = int((parse_date(value) or parse_date(value, "mdy") or "0")[:4])
+    year = year_of(value)
     return year if year >= 1000 else 0

@@ -11,6 +11,7 @@ from datetime import date, timedelta
 from typing import Literal
 
 Order = Literal["dmy", "mdy"]
+Readings = dict[str, tuple[str | None, ...]]
 
 LAST_YEAR = 2100  # beyond it a number is a placeholder, such as 9999, or a spreadsheet date
 MONTH_NAMES = (
@@ -35,6 +36,11 @@ YEAR_FIRST = re.compile(r"(?<!\d)(\d{4}) ?[-/._年] ?(\d\d?)(?: ?[-/._月] ?(\d\
 YEAR_LAST = re.compile(r"(?<!\d)(\d\d?) ?([-/._ ]) ?(\d\d?) ?\2 ?(\d{4})(?!\d)")
 MONTH_YEAR = re.compile(r"(\d\d?)[-/.](\d{4})")
 SHORT_YEAR = re.compile(r"\d\d?[-/. ](\d\d?|[a-zä]{3,9})[-/. ]\d\d\b.{0,12}", re.IGNORECASE)
+# 1642/3: a year that began in March by one calendar and in January by the other, or a season.
+DUAL_YEAR = re.compile(r"(?<!\d)(\d{4})(?: ?/ ?(\d{1,4})|-(\d))(?![-/.]?\d)")
+YEAR_AND_MONTH = re.compile(r"\d{4}[-/](0?[1-9]|1[0-2])")
+BEFORE_CHRIST = re.compile(r"^-\d{1,4}(-\d\d){0,2}$|\bbce?\b|\bb\.c\.|v\. ?chr", re.IGNORECASE)
+NEW_STYLE = 1752  # the last year in which Britain's dates needed two years
 LONGEST = 60  # characters; a longer value is prose that happens to mention a year
 
 
@@ -46,9 +52,16 @@ def parse_date(value: str, order: Order = "dmy") -> str | None:
     >>> parse_date("3/2/1990", "mdy")
     '1990-03-02'
     """
-    if len(value) > LONGEST:
+    if len(value) > LONGEST or BEFORE_CHRIST.search(value):
         return None
     value = TIME.sub(" ", " ".join(value.lower().split())).strip()
+    if (match := DUAL_YEAR.search(value)) and _is_dual(match):
+        year = int(match[1])
+        first_year, second_year = (
+            parse_date(value.replace(match[0], f"{y:04}"), order) for y in (year, year + 1)
+        )
+        is_old_style = year <= NEW_STYLE and (first_year or "")[5:7] in ("01", "02", "03")
+        return second_year if is_old_style else first_year
     if match := MONTH_YEAR.fullmatch(value):
         return _iso(int(match[2]), int(match[1]))
     if match := YEAR_LAST.search(value):
@@ -63,7 +76,7 @@ def parse_date(value: str, order: Order = "dmy") -> str | None:
     return _from_words(value)
 
 
-def parse_dates(values: Iterable[str], order: Order | None) -> dict[str, tuple[str | None, ...]]:
+def parse_dates(values: Iterable[str], order: Order | None) -> Readings:
     """Return two readings of each value, which differ only where day and month could be swapped.
 
     Without an `order`, a date such as 25/11/1990 settles it for the others.
@@ -73,7 +86,7 @@ def parse_dates(values: Iterable[str], order: Order | None) -> dict[str, tuple[s
     >>> parse_dates(["3/2/1990", "11/25/1990"], None)["3/2/1990"]
     ('1990-03-02', '1990-03-02')
     """
-    readings: dict[str, tuple[str | None, ...]] = {}
+    readings: Readings = {}
     for value in values:
         first = parse_date(value, order or "dmy")
         swappable = order is None and YEAR_LAST.search(value)
@@ -86,22 +99,52 @@ def parse_dates(values: Iterable[str], order: Order | None) -> dict[str, tuple[s
             readings[value] = (dmy, dmy)
         elif not dmy or (month_first and not day_first):
             readings[value] = (mdy, mdy)
-    return readings | _early_serials(readings)
+    return readings | _months(readings) | _early_serials(readings)
+
+
+def year_of(value: str) -> int:
+    """Return a date's year, or 0 if it cannot be read."""
+    return int((parse_date(value) or parse_date(value, "mdy") or "0")[:4])
 
 
 def why_unreadable(value: str) -> str:
     if SHORT_YEAR.fullmatch(value):
         return f"the date {value} has no century: write the year with four digits"
+    if BEFORE_CHRIST.search(value):
+        return f"the date {value[:LONGEST]} is BC, and years run from 100 to {LAST_YEAR}"
     return f"unreadable date: {value[:LONGEST]}"
 
 
-def _early_serials(values: Iterable[str]) -> dict[str, tuple[str | None, ...]]:
-    """Read the spreadsheet dates before 1927, which only their company tells from years."""
-    numbers = {v: int(match[1]) for v in values if (match := NUMBER.fullmatch(v))}
-    serials = [number for number in numbers.values() if LAST_YEAR < number < 100_000]
-    if len(serials) <= len(numbers) / 2 or not min(serials) < 9999 < max(serials):
+def _is_dual(match: re.Match[str]) -> bool:
+    return str(int(match[1]) + 1).endswith(match[2] or match[3])
+
+
+def _months(readings: Readings) -> Readings:
+    """Beside 2009/09, 2009/10 is October."""
+    written = [value for value in readings if YEAR_AND_MONTH.fullmatch(value)]
+    duals = [value for value in written if len(readings[value][0] or "") == 4]
+    if len(duals) >= len(written) / 2:
         return {}
-    return {value: (_from_serial(n),) * 2 for value, n in numbers.items() if 0 < n < 10_000}
+    return {v: (_iso(int(v[:4]), int(v[5:])),) * 2 for v in duals if int(v[:4]) > NEW_STYLE}
+
+
+def _early_serials(readings: Readings) -> Readings:
+    """Read the spreadsheet dates before 1927, which only their company tells from years."""
+    numbers = {v: int(match[1]) for v in readings if (match := NUMBER.fullmatch(v))}
+    early = {value: number for value, number in numbers.items() if 0 < number < 9999}
+    serials = [number for number in numbers.values() if LAST_YEAR < number < 100_000]
+    has_later = max(serials, default=0) > 9999
+    if not (has_later and len(serials) > len(numbers) / 2 and min(serials) < 9999):
+        # A spreadsheet keeps the days before 1900 as text, and makes numbers of the others.
+        others = [date for v, (date, *_) in readings.items() if date and v not in early]
+        years = [number for number in early.values() if 1000 <= number <= LAST_YEAR]
+        if min(others + [str(year) for year in years], default="") < "1500":
+            return {}
+        days = sum(len(date) == 10 for date in others)
+        if not days or (not has_later and days < len(early)):
+            return {}
+        early = {v: n for v, n in early.items() if n < 1000 or (has_later and n > LAST_YEAR)}
+    return {value: (_from_serial(number),) * 2 for value, number in early.items()}
 
 
 def _from_number(digits: str) -> str | None:
@@ -123,7 +166,7 @@ def _from_number(digits: str) -> str | None:
 
 
 def _from_serial(days: int) -> str | None:
-    day = date(1899, 12, 30) + timedelta(days=days)
+    day = date(1899, 12, 30) + timedelta(days=days + (days < 60))  # Excel has a 29 February 1900
     return _iso(day.year, day.month, day.day)
 
 
@@ -132,7 +175,7 @@ def _from_words(value: str) -> str | None:
         return _from_number(match[1])
     numbers = re.findall(r"\d+", value)
     years = [number for number in numbers if len(number) == 4]
-    if not years or re.search(r"\bbce?\b|\bb\.c\.|v\. ?chr", value):
+    if not years:
         return None
     months = [MONTHS[word] for word in re.findall(r"[^\W\d_]+", value) if word in MONTHS]
     days = [int(number) for number in numbers if len(number) <= 2]

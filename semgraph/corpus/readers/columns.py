@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import polars as pl
 
@@ -18,11 +18,21 @@ DATE_NAMES = (
 TEXT_NAMES = (
     *("text", "fulltext", "volltext", "content", "contents", "inhalt", "body", "transcript"),
     *("article", "speech", "abstract", "sentence", "satz", "tweet", "message", "headline"),
+    "selftext",
 )
 FILE_NAMES = ("file", "filename", "path", "datei", "dateiname")
+# Where Twitter keeps the whole of a tweet whose "text" is cut short, the best first.
+WHOLE_TWEETS = (
+    *("retweeted_status.extended_tweet.full_text", "retweeted_status.full_text"),
+    *("retweeted_status.text", "note_tweet.text", "extended_tweet.full_text", "full_text"),
+)
 COUNTER = re.compile(r"(id|no|nr|number|index|count|words|tokens|length|pages?)$")
 SAMPLE = 200  # values looked at in each column
 SHORTEST_PROSE = 20  # characters, on average
+
+
+class SeveralColumns(UnusableFile):
+    """A table that can be read once the user has named one of its columns."""
 
 
 def plain(name: str) -> str:
@@ -68,7 +78,7 @@ def date_column(where: str, cells: pl.DataFrame, reading: Reading) -> str | None
         column for column in cells.columns if _looks_dated(cells[column])
     ]
     if len(dated) > 1:
-        raise UnusableFile(
+        raise SeveralColumns(
             where,
             f"has dates in several columns ({', '.join(dated)}).",
             "Name one with {date_column}.",
@@ -91,6 +101,8 @@ def text_column(where: str, cells: pl.DataFrame, reading: Reading, date: str | N
     """Return the column of texts: by its name, else the one with by far the longest prose."""
     if reading.text_column:
         return named_column(where, cells, reading.text_column, "text_column")
+    if "text" in cells.columns and set(WHOLE_TWEETS) & set(cells.columns) - {"full_text"}:
+        return "text"
     usual = _with_names(cells, TEXT_NAMES)
     if len(usual) == 1 and plain(usual[0]) == "text":
         return usual[0]
@@ -103,7 +115,7 @@ def text_column(where: str, cells: pl.DataFrame, reading: Reading, date: str | N
         if chosen := [column for column in usual if column in candidates and lengths[column]]:
             return chosen[0]
     if len(rivals) > 1:
-        raise UnusableFile(
+        raise SeveralColumns(
             where,
             f"has text in several columns ({', '.join(rivals)}).",
             "Name one with {text_column}.",
@@ -111,6 +123,18 @@ def text_column(where: str, cells: pl.DataFrame, reading: Reading, date: str | N
     if not rivals:
         raise no_column(where, cells, "text")
     return rivals[0]
+
+
+def whole_texts(cells: pl.DataFrame, column: str) -> pl.Expr:
+    """Return the texts, with each tweet in full."""
+    is_tweets = column in ("text", "full_text") and "created_at" in cells.columns
+    fuller = [name for name in WHOLE_TWEETS if is_tweets and name in cells.columns]
+    cut = ["text"] if fuller and "text" in cells.columns else []
+    return pl.coalesce(*fuller, column, *cut)
+
+
+def has_column(names: Iterable[str], name: str) -> bool:
+    return plain(name) in map(plain, names)
 
 
 def no_column(where: str, cells: pl.DataFrame, role: str) -> UnusableFile:

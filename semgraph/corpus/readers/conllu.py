@@ -6,13 +6,19 @@ from functools import cache, partial
 from itertools import chain
 
 from semgraph.corpus.readers.files import UnusableFile
-from semgraph.corpus.readers.tagged import Sentence, Token, is_asked, lines_of, texts_of
-from semgraph.corpus.readers.tei import Text
+from semgraph.corpus.readers.tagged import (
+    FUNCTION_WORDS,
+    Sentence,
+    Token,
+    is_asked,
+    lines_of,
+    texts_of,
+)
+from semgraph.corpus.readers.text import Text
 from semgraph.settings import Reading
 
 COMMENT = re.compile(r"#\s*(?:meta::|newdoc[ :_]+)?([^=:]{1,60}?)\s*[=:]\s*(.*)")
 OF_A_SENTENCE = ("sent", "text", "newpar", "global", "s_", "translit")
-FUNCTION_WORDS = {"ADP", "AUX", "CCONJ", "DET", "PART", "PRON", "SCONJ"}
 COLUMNS = 10
 
 

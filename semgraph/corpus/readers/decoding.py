@@ -2,6 +2,7 @@
 
 import codecs
 from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 
 import chardet
 
@@ -9,18 +10,19 @@ from semgraph.corpus import limits
 from semgraph.corpus.readers import files
 from semgraph.corpus.readers.files import File, UnusableFile
 
-# With its look-alikes in the running, English in cp1252 is often misread: "naïve" as "naďve".
-ENCODINGS = ["utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp1251", "cp932", "gb18030"]
-WIDE = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
 UNREADABLE = "is not readable text. Save it again as UTF-8."
 ESCAPED = 6  # the characters that JSON may take to write one
 
 
 class Decoded:
-    """A text that can be gone through in blocks, again and again. `head` is its first block."""
+    """A text that can be gone through in blocks, again and again. `head` is its first block.
 
-    def __init__(self, file: File) -> None:
-        self._file, self.encoding = file, "utf_8"
+    A file that is not UTF-8 has the encoding `given`, or else the one that chardet finds. No byte
+    is ever replaced: one that does not fit the encoding is refused, with its place.
+    """
+
+    def __init__(self, file: File, given: str | None = None) -> None:
+        self._file, self._given, self.encoding = file, given, "utf-8"
         blocks = self._blocks()
         self.head = next(blocks)
         self.is_short = next(blocks, None) is None
@@ -29,30 +31,50 @@ class Decoded:
         return iter([self.head]) if self.is_short else self._blocks()
 
     def _blocks(self) -> Iterator[str]:
-        decoder, plain = codecs.getincrementaldecoder("utf_8")(), True
+        plain = True  # the first letter that is not ASCII may come late in a file
         for number, block in enumerate(self._file.blocks()):
-            last = len(block) < files.BLOCK
+            if plain:
+                self.encoding = self._encoding(block)
+                decoder = codecs.getincrementaldecoder(self.encoding)()
+                plain = block.isascii() and self.encoding == "utf-8"
             try:
-                text = decoder.decode(block, last)
-            except UnicodeError:
-                # The first letter that is not ASCII may come late in a file.
-                if not plain:
-                    raise UnusableFile(
-                        self._file.name, "changes its encoding partway. Save it again as UTF-8."
-                    ) from None
-                self.encoding = self._encoding(block, last)
-                decoder = codecs.getincrementaldecoder(self.encoding)("replace")
-                text = decoder.decode(block, last)
-            plain = plain and block.isascii()
+                text = decoder.decode(block, len(block) < files.BLOCK)
+            except UnicodeDecodeError as error:
+                raise self._stray(number, error) from None
+            except UnicodeError:  # UTF-16 that does not say which byte comes first
+                raise UnusableFile(self._file.name, f"is not {self.encoding}.") from None
             yield text if number else text.removeprefix("\ufeff")
 
-    def _encoding(self, block: bytes, last: bool) -> str:
-        if not (last or block.startswith(WIDE)):
-            block = block.rpartition(b"\n")[0] or block  # not to end inside a letter
-        found = chardet.detect(block, max_bytes=len(block), include_encodings=ENCODINGS)["encoding"]
+    def _encoding(self, block: bytes) -> str:
+        letters = codecs.utf_8_decode(block, "ignore", len(block) < files.BLOCK)
+        strays = letters[1] - len(letters[0].encode())
+        accented = len(letters[0]) - len(letters[0].encode("ascii", "ignore"))
+        # For one stray byte, chardet would take all of a UTF-8 file for another encoding.
+        if strays <= (0 if self._given else accented) and b"\0" not in block[:2]:
+            return "utf-8"
+        found = (
+            self._given
+            or chardet.detect(block, max_bytes=len(block), prefer_superset=True)["encoding"]
+        )
         if found is None:
             raise UnusableFile(self._file.name, UNREADABLE)
         return codecs.lookup(found).name
+
+    def _stray(self, blocks: int, error: UnicodeDecodeError) -> UnusableFile:
+        before = error.object[: error.start].decode(self.encoding, "ignore")
+        row, quoted = 1, False
+        for text in chain(islice(self._blocks(), blocks), [before]):
+            # A line that ends within quotation marks does not end a row of CSV.
+            pieces = text.split('"') if self._file.suffix == ".csv" else [text]
+            row += sum(p.count("\n") or p.count("\r") for p in pieces[quoted::2])
+            quoted ^= len(pieces) % 2 == 0
+        unit = "row" if self._file.suffix in (".csv", ".tsv") else "line"
+        return UnusableFile(
+            self._file.name,
+            f"has a byte that is not {self.encoding.upper()} in {unit} {row}, after "
+            f"“{' '.join(before[-30:].split())}”. Type that character again.",
+            "If the whole file has another encoding, name it with {encoding}.",
+        )
 
 
 def whole_lines(name: str, blocks: Iterable[str]) -> Iterator[str]:

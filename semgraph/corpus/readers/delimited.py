@@ -6,6 +6,7 @@ quotation marks and old Mac line ends.
 
 import csv
 import io
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import Any
@@ -18,33 +19,31 @@ from semgraph.corpus.readers.cells import HEAD, Table, find_header, from_grid, w
 from semgraph.corpus.readers.columns import is_header
 from semgraph.corpus.readers.decoding import Decoded, whole_lines
 from semgraph.corpus.readers.files import UnusableFile
-from semgraph.errors import CorpusError
 from semgraph.settings import Reading
 
 SEPARATORS = "\t,;|"
 BATCH = 50_000  # rows held as Python lists at once
+ESCAPED_QUOTE = re.compile(r'\\"[^"\t,;|\r\n]')
+QUOTED = re.compile(r' *"(?:[^"]|""|(?<=\\)")*"')
+CLOSED = re.compile(r'(?! *").*| *"(?:\\"(?!"?$)|[^"]|"")*+".*')  # it does not run on
 Numbered = tuple[int, list[str]]
 
 
 def read_delimited(name: str, text: Decoded, reading: Reading, scratch: Scratch) -> Table:
     """Return the table in a text, whatever separates its cells."""
     csv.field_size_limit(2**31 - 1)  # with a wrong separator, a cell may run on and on
-    separator = max(SEPARATORS, key=lambda separator: _fit(_head(text, separator), reading))
+    heads = {separator: _head(text, separator) for separator in SEPARATORS}
+    separator = max(heads, key=lambda separator: _fit(heads[separator], reading))
     csv.field_size_limit(limits.LONGEST_DOCUMENT)
-    # R and MySQL write \" for a quotation mark, and many TSV files have no quoting at all.
-    quotings: list[dict[str, Any]] = [{}, {"escapechar": "\\"}]
-    if separator in "\t|":
-        quotings.append({"quoting": csv.QUOTE_NONE})
-    faults = []
-    for quoting in quotings:
-        rows = _rows(whole_lines(name, text), separator, strict=True, **quoting)
-        try:
-            return _table(name, rows, reading, scratch)
-        except CorpusError as fault:
-            if not isinstance(fault.__cause__, csv.Error):
-                raise
-            faults.append(fault)
-    raise faults[0]
+    # R and MySQL write \" for a quotation mark. By the standard, no letter could follow that.
+    is_escaped = any('\\"' in block and ESCAPED_QUOTE.search(block) for block in text)
+    options = {"strict": True, "escapechar": "\\" if is_escaped else None}
+    lines = _lines(whole_lines(name, text))
+    if separator not in "\t|":
+        return _table(name, _rows(lines, separator, **options), reading, scratch)
+    start, header = find_header(heads[separator], reading)
+    size = len(header or next(iter(heads[separator][start:]), []))
+    return _table(name, _loose_rows(lines, separator, size, **options), reading, scratch)
 
 
 def starts_like_a_table(text: Decoded, reading: Reading) -> bool:
@@ -56,13 +55,49 @@ def starts_like_a_table(text: Decoded, reading: Reading) -> bool:
     )
 
 
-def _rows(blocks: Iterable[str], separator: str, **options: Any) -> Iterator[list[str]]:
-    lines = chain.from_iterable(io.StringIO(block, newline="") for block in blocks)
+def _lines(blocks: Iterable[str]) -> Iterator[str]:
+    return chain.from_iterable(io.StringIO(block, newline="") for block in blocks)
+
+
+def _rows(lines: Iterable[str], separator: str, **options: Any) -> Iterator[list[str]]:
     return csv.reader(lines, delimiter=separator, skipinitialspace=True, **options)
 
 
+def _loose_rows(
+    lines: Iterable[str], separator: str, size: int, **options: Any
+) -> Iterator[list[str]]:
+    """Yield the rows of TSV, where a quotation mark may enclose a cell or be part of its text.
+
+    One that is left open is text if this line and the next are whole rows of `size` cells already.
+    """
+    pairs = _with_following(lines)
+    for line, following in pairs:
+        cells = line.rstrip("\r\n").split(separator)
+        if '"' not in line:
+            yield cells
+            continue
+        if all(map(CLOSED.fullmatch, cells)):
+            is_text = not all(QUOTED.fullmatch(c) for c in cells if c.lstrip().startswith('"'))
+        else:
+            next_is_row = following.count(separator) + 1 >= size and following[:1] != separator
+            is_text = len(cells) == size > 1 and (next_is_row or not following)
+        rest = (line for line, _ in pairs)
+        yield cells if is_text else next(_rows(chain([line], rest), separator, **options))
+
+
+def _with_following(lines: Iterable[str]) -> Iterator[tuple[str, str]]:
+    """Yield each line with the next one that is not blank."""
+    waiting = list[str]()
+    for line in lines:
+        if line.strip("\r\n"):
+            yield from ((earlier, line) for earlier in waiting)
+            waiting.clear()
+        waiting.append(line)
+    yield from ((earlier, "") for earlier in waiting)
+
+
 def _head(text: Decoded, separator: str) -> list[list[str]]:
-    return list(islice(_rows([text.head], separator), HEAD))
+    return list(islice(_rows(_lines([text.head]), separator), HEAD))
 
 
 def _fit(head: list[list[str]], reading: Reading) -> tuple[bool, float]:

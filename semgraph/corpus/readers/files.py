@@ -1,11 +1,13 @@
 """Find the files in what the user named: files, folders, gzip and zip."""
 
 import gzip
+import io
 import os
 import unicodedata
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache, partial
 from pathlib import Path, PurePosixPath
@@ -25,7 +27,12 @@ class UnusableFile(CorpusError):
 
     def __init__(self, name: str, why: str, *advice: str) -> None:
         super().__init__(Message(f"{name} {why}", *advice))
-        self.name, self.why = name, why
+        self.name, self.why, self.advice = name, why, advice
+
+    @property
+    def reason(self) -> str:
+        """Why the file is skipped, as a list gives it."""
+        return self.why.removeprefix("is ").rstrip(".")
 
 
 @dataclass(frozen=True)
@@ -55,11 +62,32 @@ class File:
         if not size:
             raise UnusableFile(self.name, "is empty.")
 
+    def measured(self) -> Iterator[bytes]:
+        """Return the blocks of a file that may be in memory all at once, if it is small enough."""
+        blocks = self.blocks()
+        limits.check_whole(self.name, len(first := next(blocks)))
+        if len(first) < BLOCK:
+            return iter([first])
+        # Going through it twice is quick, and holding it until the limit is reached is not.
+        size = len(first)
+        for block in blocks:
+            limits.check_whole(self.name, size := size + len(block))
+        return self.blocks()
+
     def read(self) -> bytes:
         """Return all the file's bytes, unpacked."""
-        data = b"".join(limits.whole(self.name, self.blocks()))
+        data = b"".join(self.measured())
         if data.isspace():
             raise UnusableFile(self.name, "is empty.")
+        return data
+
+    def read_package(self) -> bytes:
+        """Return the bytes of an office file, which is a zip, if it unpacks to few enough."""
+        data = self.read()
+        if data.startswith(b"PK"):
+            with suppress(*DAMAGE, ValueError):  # its reader will say that it is damaged
+                members = zipfile.ZipFile(io.BytesIO(data)).infolist()
+                limits.check_whole(self.name, sum(member.file_size for member in members))
         return data
 
 
@@ -101,7 +129,7 @@ def _walk(folder: Path, prefix: str, archives: Archives) -> Iterator[File]:
         if _is_system_file(inside) or not path.is_file():
             continue
         name = prefix + _tidy(inside)
-        if path.suffix.lower() == ".zip":
+        if path.suffix.lower() == ".zip" and zipfile.is_zipfile(path):
             yield from _unzip(path, name, f"{name}/", archives)
         else:
             yield File(name, partial(path.open, "rb"))

@@ -1,33 +1,36 @@
 """Read JSON and JSON Lines."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import polars as pl
 
-from semgraph.corpus import limits
 from semgraph.corpus.chunks import Scratch
 from semgraph.corpus.readers.cells import Table, as_string
 from semgraph.corpus.readers.columns import TEXT_NAMES, plain
 from semgraph.corpus.readers.decoding import Decoded, whole_lines
-from semgraph.corpus.readers.files import UnusableFile
+from semgraph.corpus.readers.files import File, UnusableFile
 
+LINES = {".jsonl", ".ndjson", ".jl"}
+TWITTER_ARCHIVE = re.compile(r"\Awindow\.YTD\.[\w.]+ *=")  # what makes its JSON a script
 BATCH = 50_000  # records flattened at once
 
 
-def read_json(name: str, text: Decoded, scratch: Scratch) -> Table:
+def read_json(file: File, text: Decoded, scratch: Scratch) -> Table:
     """Return the records in a text. Either layout is found under either file extension."""
-    table, blocks = Table(name, scratch), whole_lines(name, text)
+    name, table = file.name, Table(file.name, scratch)
     first, _, rest = text.head.lstrip().partition("\n")
-    is_long = name.lower().removesuffix(".gz").endswith(("jsonl", "ndjson")) and not text.is_short
-    if is_long or (rest.strip() and isinstance(_parse(first), dict)):
-        return _add_lines(table, blocks)
+    # The first of many lines may be the broken one, or longer than the head.
+    is_named = file.suffix in LINES and first.strip() != "{" and not first.startswith("[")
+    has_more = bool(rest.strip()) or not text.is_short
+    if has_more and (is_named or isinstance(_parse(first), dict)):
+        return _add_lines(table, whole_lines(name, text))
+    file.measured()
     try:
-        value = json.loads("".join(limits.whole(name, text)), strict=False)
+        value = json.loads(TWITTER_ARCHIVE.sub("", "".join(text)), strict=False)
     except (ValueError, RecursionError) as error:
-        if _add_lines(table, blocks).height > len(table.broken):
-            return table
         line = getattr(error, "lineno", 1)
         raise UnusableFile(name, f"is not valid JSON at line {line}. Export it again.") from None
     records = _records(value)
@@ -65,30 +68,34 @@ def _parse(line: str | bytes) -> Any:
 
 
 def _records(value: Any) -> list[Any]:
-    """Find the records: a list, a list within a wrapper, whole columns, or a single document."""
+    """Find the records: a list, whole columns, a single document, or any of these in a wrapper."""
     if not isinstance(value, dict):
         return value if isinstance(value, list) else [value]
-    parts = list(value.values())
     texts = [part for key, part in value.items() if plain(key) in TEXT_NAMES]
     if any(isinstance(text, str) for text in texts):
         return [value]
-    lists = [part for part in parts if isinstance(part, list) and part]
-    wrapped = {k: v for k, v in value.items() if v in lists and isinstance(v[0], dict)}
-    if len(wrapped) == 1:
-        return wrapped.popitem()[1]
-    if wrapped:  # one list for each year, say
-        return [
-            {"key": key, **record} if isinstance(record, dict) else record
-            for key, records in wrapped.items()
-            for record in records
-        ]
-    if len(lists) == len(parts) and len({len(part) for part in lists}) == 1:
-        return [dict(zip(value, row, strict=True)) for row in zip(*lists, strict=True)]
-    if parts and all(isinstance(part, dict) for part in parts):
-        if texts or all(key.isdigit() for key in parts[0]):  # as pandas writes columns
-            return [{name: part.get(row) for name, part in value.items()} for row in parts[0]]
-        return _records(parts[0]) if len(parts) == 1 else parts
-    return [value]
+    inner = {key: part for key, part in value.items() if _holds_records(part)}
+    if texts and all(isinstance(part, dict) for part in value.values()):
+        inner = {}  # columns, whatever names their rows
+    if not inner and all(isinstance(part, list | dict) for part in value.values()):
+        columns = {k: dict(enumerate(v)) if isinstance(v, list) else v for k, v in value.items()}
+        rows = dict.fromkeys(row for column in columns.values() for row in column)
+        return [{name: column.get(row) for name, column in columns.items()} for row in rows]
+    lists = {key: part for key, part in inner.items() if isinstance(part, list)}
+    if not lists and len(inner) > 1:  # a record under each id, or the fields of one record
+        return list(inner.values()) if len(inner) == len(value) else [value]
+    lists = lists or (inner if len(value) == 1 else {})
+    return [
+        {"key": key, **record} if len(lists) > 1 and isinstance(record, dict) else record
+        for key, part in lists.items()  # one for each year, say
+        for record in _records(part)
+    ] or [value]
+
+
+def _holds_records(part: Any) -> bool:
+    if isinstance(part, dict):  # pandas writes a column under the numbers of its rows
+        return not all(key.isdigit() and not isinstance(v, list | dict) for key, v in part.items())
+    return isinstance(part, list) and bool(part) and isinstance(part[0], dict)
 
 
 def _add(table: Table, records: Sequence[tuple[int, Any]]) -> None:

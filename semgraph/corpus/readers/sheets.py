@@ -1,12 +1,9 @@
 """Read spreadsheets and Parquet, the formats that are not text."""
 
-import io
 import tempfile
-import zipfile
 
 import polars as pl
 
-from semgraph.corpus import limits
 from semgraph.corpus.chunks import PART, Scratch, no_room
 from semgraph.corpus.readers.cells import Table, from_frames, from_grid
 from semgraph.corpus.readers.files import File, UnusableFile
@@ -15,14 +12,12 @@ from semgraph.settings import Reading
 BATCH = 50_000  # rows; a column of few values is far smaller in the file than in memory
 
 
-def read_workbook(name: str, data: bytes, reading: Reading, scratch: Scratch) -> list[Table]:
+def read_workbook(file: File, reading: Reading, scratch: Scratch) -> list[Table]:
     """Return a table for each sheet that is neither blank nor hidden."""
     import fastexcel
 
+    name, data = file.name, file.read_package()
     try:
-        if data.startswith(b"PK"):
-            members = zipfile.ZipFile(io.BytesIO(data)).infolist()
-            limits.check_whole(name, sum(member.file_size for member in members))
         book = fastexcel.read_excel(data)
         # skip_rows=0 keeps blank rows at the top, so that rows keep their numbers.
         sheets = [
@@ -30,7 +25,7 @@ def read_workbook(name: str, data: bytes, reading: Reading, scratch: Scratch) ->
             for sheet in book.sheet_names
         ]
         grids = {s.name: s.to_polars() for s in sheets if s.height and s.visible == "visible"}
-    except (fastexcel.FastExcelError, zipfile.BadZipFile):
+    except fastexcel.FastExcelError:
         raise UnusableFile(
             name, "is not a readable spreadsheet. Save it again, without a password."
         ) from None

@@ -7,22 +7,25 @@ for each word: what stands before the word, the word, its lemma and its part of 
 import re
 import unicodedata
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import replace
 from fnmatch import fnmatchcase
 from itertools import groupby
 from typing import NamedTuple
 
 import polars as pl
 
+from semgraph.corpus.dates.evidence import Dated
 from semgraph.corpus.dates.parsing import parse_date
 from semgraph.corpus.index.sentences import FIELD, LONGEST, MARK
 from semgraph.corpus.readers.columns import DATE_NAMES, plain
 from semgraph.corpus.readers.decoding import whole_lines
-from semgraph.corpus.readers.tei import Text
+from semgraph.corpus.readers.text import Text
 from semgraph.errors import CorpusError
 from semgraph.settings import Reading
 
 LONGEST_TEXT = 5_000_000  # characters; a file that marks no documents is cut into such pieces
 UNKNOWN = {"_", "", "<unknown>", "<UNKNOWN>", "unknown_lemma", "--"}
+FUNCTION_WORDS = {"ADP", "AUX", "CCONJ", "DET", "PART", "PRON", "SCONJ"}
 HAS_LETTER = re.compile(r"[^\W_]")
 CLOSES = re.compile(r"[.,;:!?%)\]}”’…]+|['’](s|d|ll|re|ve|m)|n['’]t", re.IGNORECASE)
 OPENS = "([{“„‘$£"
@@ -59,17 +62,28 @@ def is_asked(key: str, reading: Reading) -> bool:
 def texts_of(name: str, sentences: Iterable[Sentence], reading: Reading) -> Iterator[Text]:
     """Yield a text for each run of sentences that share their document and its metadata."""
     for (_, about), run in groupby(sentences, lambda sentence: sentence[:2]):
-        date, details = _date(about, reading), dict[str, str | None](about)
-        texts, tags, size = list[str](), list[str](), 0
-        for text, words in (line for sentence in run for line in _lines(sentence.tokens)):
-            if size > LONGEST_TEXT:
-                yield Text(name, "\n".join(texts), date, None, details, "\n".join(tags))
-                texts, tags, size = [], [], 0
-            texts.append(text)
-            tags.append(words)
-            size += len(text)
-        if texts:
-            yield Text(name, "\n".join(texts), date, None, details, "\n".join(tags))
+        date = _date(about, reading)
+        text = Text(name, "", (Dated(date),) if date else (), dict(about), id=about.get("id"))
+        yield from tagged_texts(text, (sentence.tokens for sentence in run))
+
+
+def tagged_texts(about: Text, sentences: Iterable[Sequence[Token]]) -> Iterator[Text]:
+    """Yield `about` with these sentences as its text and tags, in pieces if it is too long."""
+    texts, tags, size = list[str](), list[str](), 0
+    for text, words in (line for tokens in sentences for line in _lines(tokens)):
+        if size > LONGEST_TEXT:
+            yield replace(about, text="\n".join(texts), tags="\n".join(tags))
+            texts, tags, size = [], [], 0
+        texts.append(text)
+        tags.append(words)
+        size += len(text)
+    if texts:
+        yield replace(about, text="\n".join(texts), tags="\n".join(tags))
+
+
+def hugs(before: str, form: str) -> bool:
+    """Say whether two tokens are usually written without a space between them."""
+    return before in OPENS or bool(CLOSES.fullmatch(form))
 
 
 def _date(about: dict[str, str], reading: Reading) -> str | None:
@@ -95,7 +109,7 @@ def _lines(tokens: Sequence[Token]) -> Iterator[tuple[str, str]]:
         if len(text) + len(form) >= LONGEST and text:
             yield text, "\t".join(words)
             text, gap, words = "", "", []
-        glued = glued or not text or (guess and (before in OPENS or bool(CLOSES.fullmatch(form))))
+        glued = glued or not text or (guess and hugs(before, form))
         space, before = "" if glued else " ", form
         text += space + form
         if HAS_LETTER.search(form):
@@ -137,7 +151,7 @@ def check_pos(documents: Iterable[pl.DataFrame], asked: Sequence[str]) -> None:
         if len(bare):
             raise CorpusError(
                 f"--pos needs parts of speech, and {bare['source'][0]} has none. They come from "
-                "CoNLL-U and vertical files. Leave out --pos, or tag all the texts first."
+                "tagged files, such as CoNLL-U. Leave out --pos, or tag all the texts first."
             )
         found.update(end.strip(FIELD + "\t") for end in ends.explode().drop_nulls().unique())
     matching(found, asked)

@@ -11,12 +11,13 @@ from semgraph.corpus.readers.columns import plain
 from semgraph.corpus.readers.decoding import Decoded
 from semgraph.corpus.readers.files import UnusableFile
 from semgraph.corpus.readers.tagged import UNKNOWN, Sentence, Token, is_asked, lines_of, texts_of
-from semgraph.corpus.readers.tei import Text
+from semgraph.corpus.readers.text import Text
 from semgraph.settings import Reading
 
 TAG = re.compile(r"<(?:[!?].*|(/?)([^\W\d][\w:.-]*)(\s.*?)?(/?))>\s*")
 ATTRIBUTE = re.compile(r"""([\w:.-]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"']+))""")
 ENTITY = re.compile(r"&#?\w+;")
+TOKEN = re.compile(r"\S+(\t\S+){2,} *")
 DECLARED = re.compile(r"<!--\s*#vrt positional-attributes:(.*?)-->")
 DOCUMENTS = {"text", "doc", "document", "article", "file"}
 SENTENCES = {"s", "sentence"}
@@ -30,6 +31,12 @@ class Layout:
     lemma: int | None
     pos: int | None
     lempos: bool = False
+
+
+def is_vertical(head: str) -> bool:
+    """Say whether a .txt file has a word, its lemma and its tag on each line."""
+    rows = [line for line in head[:5000].splitlines() if line.strip() and not TAG.fullmatch(line)]
+    return sum(bool(TOKEN.fullmatch(row)) for row in rows) > max(2, 0.8 * len(rows))
 
 
 def read_vertical(name: str, text: Decoded, reading: Reading, remarks: list[str]) -> Iterator[Text]:

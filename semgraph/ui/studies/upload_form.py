@@ -6,6 +6,7 @@ from typing import Any
 
 import streamlit as st
 
+from semgraph.corpus.dates.folders import FOLDER
 from semgraph.errors import SemgraphError, settings_named
 from semgraph.ui import address, hosting
 from semgraph.ui.studies.upload_report import show_forecast, show_rows, show_sizes
@@ -17,6 +18,15 @@ from semgraph.workspace.studies import Listed
 
 PRESETS = {"quick": "Quick, for a first look", "default": "Default, to publish"}
 ORDERS = {"dmy": "Day first: 31/12/1990", "mdy": "Month first: 12/31/1990"}
+ENCODINGS = {
+    "cp1252": "Western European (Windows)", "mac_roman": "Western European (Mac)",
+    "cp1250": "Central European (Windows)", "iso8859_2": "Central European (ISO)",
+    "cp1251": "Cyrillic (Windows)", "koi8_r": "Cyrillic (KOI8-R)", "cp1253": "Greek (Windows)",
+    "cp1254": "Turkish (Windows)", "cp1255": "Hebrew (Windows)", "cp1256": "Arabic (Windows)",
+    "cp1257": "Baltic (Windows)", "cp850": "Western European (DOS)", "cp932": "Japanese (Windows)",
+    "euc_jp": "Japanese (EUC)", "gb18030": "Simplified Chinese", "big5": "Traditional Chinese",
+    "cp949": "Korean", "utf-8": "UTF-8",
+}  # fmt: skip
 PERIODS_HELP = (
     "A length, such as `5y` or `6m`, or a list of ranges, such as `1997-2001,2002-2006`. "
     "Leave it empty to have up to eight chosen for you."
@@ -29,8 +39,9 @@ WORDS_HELP = (
 
 def show_uploader() -> None:
     note(
-        "A table with a date and a text in each row (CSV, Excel, JSON or Parquet), or text, TEI "
-        "or CoNLL-U files with a year in their names. Zip a folder to keep its subfolders."
+        "A table with a date and a text in each row (CSV, Excel, JSON or Parquet), or text, Word, "
+        "PDF, HTML, TEI or CoNLL-U files with a year in their names. Zip a folder to keep its "
+        "subfolders."
     )
     files = st.file_uploader(
         "Files or a zip", accept_multiple_files=True, label_visibility="collapsed",
@@ -60,11 +71,14 @@ def show_form(listed: Listed) -> None:
         notice(f"{listed.name} is being built. Cancel that to change its settings.")
         return
     rows = st.empty()
+    encoding = st.session_state.get(f"encoding-{listed.id}", plan and plan.choices.encoding)
     try:
-        preview = Preview(**checking.first_rows(listed.upload, _waiting(rows)))
+        preview = Preview(**checking.first_rows(listed.upload, encoding, _waiting(rows)))
     except SemgraphError as error:
         with rows.container():
             notice(for_page(error), "problem")
+            if encoding or "encoding" in settings_named(error):
+                _choose_encoding(listed, encoding)
             if not plan and st.button("Discard this upload", type="primary"):
                 builds.delete(listed)
                 address.remember(upload=None)
@@ -145,13 +159,18 @@ def _choose(listed: Listed, preview: Preview, last: Choices) -> Choices:
     def number(field: str, least: int, most: int, placeholder: str) -> None:
         ask(field, st.number_input, least, most, getattr(last, field), placeholder=placeholder)
 
-    columns = {column: column for column in preview.columns} if preview.source else {}
+    columns = {column: column for column in preview.columns}
+    tables = [excerpt for excerpt in preview.excerpts if excerpt.source]
+    encoding = st.session_state.get(f"encoding-{listed.id}", last.encoding)
+    is_in_doubt = preview.guessed_encoding or bool(encoding)
     with st.container(gap="xsmall"):
-        if columns:
+        if tables:
             with st.container(horizontal=True):
-                select("date_column", columns, preview.date_column, placeholder="Choose one")
-                if not preview.describes:
-                    select("text_column", columns, preview.text_column, placeholder="Choose one")
+                select("date_column", columns, tables[0].date_column, placeholder="Choose one")
+                if own := [table for table in tables if not table.describes]:
+                    select("text_column", columns, own[0].text_column, placeholder="Choose one")
+        if is_in_doubt:
+            chosen["encoding"] = _choose_encoding(listed, encoding)
         if last.date_order or st.session_state.get(f"unsure-{listed.id}"):
             select("date_order", ORDERS, placeholder="Which comes first?")
         with st.container(horizontal=True):
@@ -166,8 +185,11 @@ def _choose(listed: Listed, preview: Preview, last: Choices) -> Choices:
             on_change=lambda: studies.rename(listed, st.session_state[key].strip() or listed.name),
         )  # fmt: skip
         with st.expander("More settings", type="compact"):
+            if not is_in_doubt:
+                chosen["encoding"] = _choose_encoding(listed, encoding)
+            if namers := ({FOLDER: "The folders"} if preview.has_folders else {}) | columns:
+                select("period_column", namers, placeholder="None: periods come from the dates")
             if columns:
-                select("period_column", columns, placeholder="None: periods come from the dates")
                 select(
                     "group_column", columns, placeholder="None",
                     help="A column, such as the author, whose texts are not independent.",
@@ -177,6 +199,15 @@ def _choose(listed: Listed, preview: Preview, last: Choices) -> Choices:
             number("seed", 0, 2**31 - 1, "0")
             ask("ocr", st.checkbox, last.ocr, help="Mend broken and misread words.")
     return Choices(**{field: value for field, value in chosen.items() if value is not None})
+
+
+def _choose_encoding(listed: Listed, last: str | None) -> str | None:
+    return st.selectbox(
+        LABELS["encoding"], list(ENCODINGS), list(ENCODINGS).index(last) if last else None,
+        lambda name: f"{ENCODINGS[name]}, {name}" if name != "utf-8" else ENCODINGS[name],
+        key=f"encoding-{listed.id}", placeholder="Automatic",
+        help="For files that are not UTF-8. Choose one if letters look wrong in the rows above.",
+    )  # fmt: skip
 
 
 def _ask_order_if_needed(listed: Listed, unsure: bool) -> None:

@@ -14,8 +14,9 @@ from semgraph.settings import Settings
 from semgraph.ui.text import heading, note
 from semgraph.workspace import checking
 from semgraph.workspace.choices import Choices
-from semgraph.workspace.preview import Preview
+from semgraph.workspace.preview import Excerpt, Preview
 
+ROWS = (5, 2, 1)  # of each excerpt, by how many excerpts there are
 OTHER_COLUMNS = 3
 TOP_WORDS = 5
 THIN = 20_000  # words in a period
@@ -23,33 +24,39 @@ REASONS = 3
 
 
 def show_rows(preview: Preview, choices: Choices) -> None:
-    """Show real rows, with the date and the text first."""
-    date = choices.date_column or preview.date_column
-    text = choices.text_column or preview.text_column
+    """Show real rows of each kind of table, and of the texts that are files."""
+    files, count = counted(preview.files, "file"), ROWS[len(preview.excerpts) - 1]
+    parts = []
+    for excerpt in preview.excerpts:
+        caption = f"From your {files}."
+        if excerpt.source:
+            caption = f"The first rows of {excerpt.source}"
+            caption += f", one of {files}" * (preview.files > 1)
+            caption += ". It describes the text files." if excerpt.describes else "."
+        parts.append(f'<p class="sg-note">{escape(caption)}</p>{_rows(excerpt, choices, count)}')
+    st.html(f'<div class="sg-preview">{"".join(parts)}</div>')
+
+
+def _rows(excerpt: Excerpt, choices: Choices, count: int) -> str:
+    """The date and the text come first. A choice applies to the tables that have its column."""
+    choosable = excerpt.columns if excerpt.source else []
+    date = choices.date_column if choices.date_column in choosable else excerpt.date_column
+    text = choices.text_column if choices.text_column in choosable else excerpt.text_column
     roles = [(role, name) for role, name in (("Date", date), ("Text", text)) if name]
-    others = [name for name in preview.columns if name not in (date, text)]
+    others = [name for name in excerpt.columns if name not in (date, text)]
     shown = [*roles, *(("", name) for name in others[: OTHER_COLUMNS + 3 * (2 - len(roles))])]
     columns = [
-        Column(f"{role}: {name}" if role and preview.source else name) for role, name in shown
+        Column(f"{role}: {name}" if role and excerpt.source else name) for role, name in shown
     ]
     rows = (
         [
             f'<div class="sg-cell sg-{role.lower() or "other"}">'
-            f"{escape(row[preview.columns.index(name)] or '–')}</div>"
+            f"{escape(row[excerpt.columns.index(name)] or '–')}</div>"
             for role, name in shown
         ]
-        for row in preview.rows
+        for row in excerpt.rows[:count]
     )
-    files = counted(preview.files, "file")
-    if preview.source is None:
-        caption = f"From your {files}."
-    else:
-        caption = f"The first rows of {preview.source}" + f", one of {files}" * (preview.files > 1)
-        caption += ". It describes the text files." if preview.describes else "."
-    st.html(
-        f'<div class="sg-preview"><p class="sg-note">{escape(caption)}</p>'
-        f"{table_markup(columns, rows)}</div>"
-    )
+    return table_markup(columns, rows)
 
 
 def show_sizes(found: dict[str, Any]) -> None:

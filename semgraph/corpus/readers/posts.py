@@ -1,0 +1,46 @@
+"""Take out of texts what the web left in them: entities, tags, links and deleted posts."""
+
+import html
+import html.entities
+
+import polars as pl
+
+ENTITY = r"&(?:amp;)*#?\w+;"
+HTML = r"(?i)</p>|<p>|<br ?/?>|<a href="  # shows that the other brackets of a text are tags too
+BREAK = r"(?i)</?(p|div|br|li|h\d)\b[^<>]*>"
+TAG = r"</?[a-zA-Z][a-zA-Z\d]*(\s[^<>]*)?/?>"
+# An address ends before the full stop or the bracket that follows it.
+ADDRESS = r"(?:https?://|\bwww\.|\bpic\.twitter\.com/)(?:[!#-'*-;=?-~]|\([!-'*-~]*\))*[\w/=#)]"
+DELETED = ("[deleted]", "[removed]", "[deleted by user]", "[ Removed by Reddit ]")
+ANY = r"&#?\w+;|<[/a-zA-Z]|://|www\.|pic\.twitter|^\["
+
+
+def without_markup(texts: pl.Series) -> pl.Series:
+    """Return the texts as their readers saw them. A deleted post becomes null.
+
+    >>> without_markup(pl.Series(["Q&amp;A [here](https://a.org/b), or www.a.org."])).item()
+    'Q&A here, or.'
+    """
+    marked = texts.str.contains(ANY).arg_true()
+    if marked.is_empty():
+        return texts
+    text = pl.col("text")
+    untagged = text.str.replace_all(BREAK, "\n\n").str.replace_all(TAG, "")
+    found = texts.gather(marked).to_frame("text")
+    found = found.select(text=pl.when(text.str.contains(HTML)).then(untagged).otherwise(text))
+    entities = found["text"].str.extract_all(ENTITY).explode().drop_nulls().unique()
+    if letters := {entity: _letter(entity) for entity in sorted(entities, key=len, reverse=True)}:
+        found = found.select(text.str.replace_many(letters, leftmost=True))
+    unlinked = text.str.replace_all(rf"!?\[([^\[\]]*)\]\({ADDRESS}\)", "${1}")
+    found = found.select(unlinked.str.replace_all(f" ?{ADDRESS}", "").str.strip_chars())
+    kept = found.select(pl.when(~text.is_in(["", *DELETED])).then(text))
+    return texts.clone().scatter(marked, kept.to_series())
+
+
+def _letter(entity: str) -> str:
+    name = entity[1:]
+    while name.startswith("amp;") and name != "amp;":  # escaped twice
+        name = name.removeprefix("amp;")
+    known = name.startswith("#") or name in html.entities.html5
+    letter = html.unescape(f"&{name}") if known else f"&{name}"
+    return letter.replace("\u200b", "").replace("\u00a0", " ")

@@ -1,0 +1,1 @@
+"""TEI XML: the documents of a file, their dates, their running text and their tagged words."""

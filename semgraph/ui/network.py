@@ -14,6 +14,7 @@ from semgraph.charts.network.figure import period_graph
 from semgraph.charts.network.graphml import edges_table
 from semgraph.charts.network.interactive import Key
 from semgraph.charts.network.layout import USUAL, Canvas
+from semgraph.charts.network.packing import Packer
 from semgraph.charts.network.panels import Panel, Scene
 from semgraph.charts.style import RESIDUAL_COLOUR
 from semgraph.charts.timeline import sample_note
@@ -65,8 +66,10 @@ def show_networks(
 
     A double click on a neighbour calls `on_open` with the panel's number and the word.
     """
-    scene, periods = Scene(panels, colouring, canvas), list(captions)
-    frames = [[_frame(scene, k, t, p) for t, p in enumerate(periods)] for k in range(len(panels))]
+    scene, periods, packer = Scene(panels, colouring, canvas), list(captions), Packer()
+    frames = [
+        [_frame(scene, packer, k, t, p) for t, p in enumerate(periods)] for k in range(len(panels))
+    ]
     legends = []
     for t in range(len(periods)):
         keys = [scene.legend(k, t) for k in range(len(panels))]
@@ -77,7 +80,7 @@ def show_networks(
         legends.append([key._asdict() for key in dict.fromkeys(common)])
     data = {
         "period": period, "periods": periods, "captions": list(captions.values()),
-        "legends": legends, "columns": len(panels),
+        "legends": legends, "columns": len(panels), "styles": packer.styles,
     }  # fmt: skip
     with st.container(key="networks", gap=None):
         _mount("network", word, scene, frames, data, on_period, on_open)
@@ -114,11 +117,11 @@ def show_stills(
     columns: int = 1,
 ) -> None:
     """Draw a panel with one graph for each of some periods, over one legend and with no slider."""
-    scene = Scene(list(panels.values()), colouring, canvas, stills=True)
-    frames = [[_frame(scene, k, 0, period)] for k, period in enumerate(panels)]
+    scene, packer = Scene(list(panels.values()), colouring, canvas, stills=True), Packer()
+    frames = [[_frame(scene, packer, k, 0, period)] for k, period in enumerate(panels)]
     data = {
         "period": None, "periods": [], "captions": [caption],
-        "legends": [[key._asdict() for key in keys]], "columns": columns,
+        "legends": [[key._asdict() for key in keys]], "columns": columns, "styles": packer.styles,
     }  # fmt: skip
     _mount("stills", word, scene, frames, data, None, open_neighbour)
 
@@ -188,9 +191,9 @@ def _mount(
     mount("network", key, data, **moves, pick=picked, open=opened)
 
 
-def _frame(scene: Scene, k: int, t: int, period: str) -> dict[str, Any]:
+def _frame(scene: Scene, packer: Packer, k: int, t: int, period: str) -> dict[str, Any]:
     drawn, subtitles = scene.network(k, t), scene.panels[k].subtitles
     frame = {"period": period, "subtitle": subtitles[t] if subtitles else "", "legend": []}
     if isinstance(drawn, str):
         return frame | {"nodes": [], "edges": [], "message": drawn}
-    return frame | {"nodes": drawn.nodes, "edges": drawn.edges, "message": ""}
+    return frame | packer.pack(drawn) | {"message": ""}

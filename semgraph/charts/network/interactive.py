@@ -72,13 +72,12 @@ def network(
         ends, similarity = (graph.nodes[one], graph.nodes[other]), edge.get("similarity")
         measured = "unknown" if similarity is None else f"{similarity:.2f}"
         unknown = colouring == "similarity" and similarity is None
-        names = " – ".join(graph.nodes[end].get("word", end) for end in (one, other))
         drawn.add_edge(
             one, other, color=_edge_colour(edge, ends, colouring, span, palette), smooth=False,
             width=(1.4 if colouring in ("sense", "change") else 2.2),
             dashes=[3, 5] if unknown or edge.get("change") == "lost" else False,
             # Not `title`: pyvis renders every title as HTML if one of them contains "href".
-            hint=f"{names}\n{KINDS[edge['kind']]}\nsimilarity {measured}", **_compared(edge),
+            hint=KINDS[edge["kind"]], similarity=measured, **_compared(edge),
         )  # fmt: skip
     return drawn
 

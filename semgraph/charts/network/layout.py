@@ -18,6 +18,7 @@ from semgraph.charts.labelling import crossings, free_cell
 CELL = 5  # pixels; labels are placed on a grid of this size
 FULLEST = 0.42  # the most of the canvas that one graph's labels cover
 ROUNDS = 50
+TOGETHER = 8  # graphs
 CLEAR = 0.6  # of an edge's length lies between the target and a word that has a side
 DETOUR = 75  # pixels that a word will move so that no edge passes behind a label
 TRIED = 50  # places, for each word
@@ -100,29 +101,52 @@ def _place(
 
 
 def _spread(shapes: tuple[_Shape, ...], ids: dict[str, int], side: np.ndarray) -> np.ndarray:
-    """Stress majorisation over all graphs at once. The result lies between -1 and 1."""
-    count = len(ids)
-    weights, pulls = np.zeros((count, count)), np.zeros((count, count))
+    """Return where each word would like to be, between -1 and 1.
+
+    Time grows with the cube of the words that are moved together. So many graphs go in turns,
+    each from across the periods, and a word stays where its first turn left it.
+    """
+    places, fixed = np.zeros((len(ids), 2), np.float32), np.arange(len(ids)) == 0
+    turns = ceil(len(shapes) / TOGETHER)
+    for turn in range(turns):
+        some = shapes[turn::turns]
+        words = sorted({word for nodes, _ in some for word, _, _ in nodes}, key=ids.__getitem__)
+        rows = [ids[word] for word in words]
+        own = {word: row for row, word in enumerate(words)}
+        places[rows] = _relax(some, own, side[rows], places[rows], ~fixed[rows])
+        fixed[rows] = True
+    places /= np.maximum(np.quantile(np.abs(places), 0.97, axis=0), 0.5)
+    # Stretch the disc towards the corners of the canvas.
+    stretch = np.hypot(*places.T) / np.maximum(np.abs(places).max(1), 1e-9)
+    return np.asarray((places * stretch[:, None] ** 0.6).clip(-1, 1))
+
+
+def _relax(
+    shapes: tuple[_Shape, ...],
+    ids: dict[str, int],
+    side: np.ndarray,
+    places: np.ndarray,
+    free: np.ndarray,
+) -> np.ndarray:
+    """Move the `free` words by stress majorisation over some graphs at once."""
+    weights, pulls = np.zeros((2, len(ids), len(ids)), np.float32)
     for nodes, edges in shapes:
         rows = np.ix_(*[[ids[word] for word, _, _ in nodes]] * 2)
         distances = _distances(nodes, edges)
         weights[rows] += distances**-2
         pulls[rows] += distances**-1
-    np.fill_diagonal(weights, 0)
     np.fill_diagonal(pulls, 0)
-    inverse = np.linalg.inv(np.diag(weights.sum(1)) - weights + 1 / count).astype(np.float32)
-    start, pulls = _fan(shapes, ids), pulls.astype(np.float32)
+    stiffness = (np.diag(weights.sum(1)) - weights)[free]
+    inverse, held = np.linalg.inv(stiffness[:, free]), stiffness[:, ~free] @ places[~free]
+    start, pulls, side = _fan(shapes, ids, places @ [1, 1j]), pulls[free], side[free]
     places = np.column_stack([start.real, start.imag]).astype(np.float32)
     for _ in range(ROUNDS):
-        across, down = (np.subtract.outer(axis, axis) for axis in places.T.copy())
+        across, down = (np.subtract.outer(axis[free], axis) for axis in places.T.copy())
         push = pulls / np.sqrt(across * across + down * down + 1e-8)
-        places = inverse @ (push.sum(1)[:, None] * places - push @ places)
-        places -= places[0]
-        places[:, 0] = np.where(side, side * np.maximum(abs(places[:, 0]), CLEAR), places[:, 0])
-    places /= np.maximum(np.quantile(np.abs(places), 0.97, axis=0), 0.5)
-    # Stretch the disc towards the corners of the canvas.
-    stretch = np.hypot(*places.T) / np.maximum(np.abs(places).max(1), 1e-9)
-    return np.asarray((places * stretch[:, None] ** 0.6).clip(-1, 1))
+        moved = inverse @ (push.sum(1)[:, None] * places[free] - push @ places - held)
+        moved[:, 0] = np.where(side, side * np.maximum(abs(moved[:, 0]), CLEAR), moved[:, 0])
+        places[free] = moved
+    return places
 
 
 def _distances(
@@ -144,9 +168,8 @@ def _distances(
     return distances
 
 
-def _fan(shapes: tuple[_Shape, ...], ids: dict[str, int]) -> np.ndarray:
-    """Start with a sector for each sense, and each word beyond the one that led to it."""
-    points = np.zeros(len(ids), complex)
+def _fan(shapes: tuple[_Shape, ...], ids: dict[str, int], points: np.ndarray) -> np.ndarray:
+    """Start each new word in a sector for its sense, or beyond the word that led to it."""
     jitter = np.exp(1j * np.random.default_rng(0).normal(0, 0.15, len(ids)))
     for nodes, edges in shapes:
         first = sorted((sense or "", word) for word, layer, sense in nodes if layer == 1)
@@ -175,7 +198,8 @@ def _settle(
     cell = CELL * max(1.0, sqrt(area.prod() / 1e6))
     xs, ys = (cell * np.arange(-ceil(side / 2 / cell), ceil(side / 2 / cell) + 1) for side in area)
     places, halves = np.zeros(wanted.shape), sizes / 2
-    together, meets = present @ present.T, present @ when.T
+    counted = present.astype(np.float32)  # a product of booleans takes a hundred times as long
+    together, meets = counted @ counted.T > 0, counted @ when.T.astype(np.float32) > 0
     for word in range(1, len(wanted)):
         reach = area / 2 - halves[word]
         x, y = wanted[word] * reach

@@ -104,15 +104,16 @@ class Panel {
     this.network.redraw();
   }
 
-  load(panel, { canvas, word }) {
+  load(panel, { canvas, word, styles }) {
     this.title.textContent = panel.title;
     this.labels = panel.labels;
     this.readable = panel.readable;
     this.stage.style.aspectRatio = `${canvas.width} / ${canvas.height}`;
     let { width, height } = canvas;
-    for (const node of panel.frames.flatMap((frame) => frame.nodes)) {
-      width = Math.max(width, 2 * Math.abs(node.x) + 0.5 * node.font.size * node.label.length);
-      height = Math.max(height, 2 * Math.abs(node.y) + node.font.size + 8);
+    for (const [label, x, y, style] of panel.frames.flatMap((frame) => frame.nodes)) {
+      const { size } = styles[style].font;
+      width = Math.max(width, 2 * Math.abs(x) + 0.5 * size * label.length);
+      height = Math.max(height, 2 * Math.abs(y) + size + 8);
     }
     const extent = { width: width + 8, height: height + 8, word };
     if (JSON.stringify(extent) === JSON.stringify(this.extent)) return;

@@ -13,6 +13,17 @@ function loadLibrary(path) {
   return window.semgraphLibrary;
 }
 
+function unpack(frame, styles) {
+  const nodes = frame.nodes.map(([id, x, y, style]) => ({ ...styles[style], id, label: id, x, y }));
+  const edges = frame.edges.map(([from, to, similarity, style]) => {
+    const ends = [nodes[from], nodes[to]];
+    const names = ends.map((end) => end.word ?? end.id).join(" – ");
+    const hint = `${names}\n${styles[style].hint}\nsimilarity ${similarity}`;
+    return { ...styles[style], from: ends[0].id, to: ends[1].id, hint };
+  });
+  return { ...frame, nodes, edges };
+}
+
 function covered() {
   return document.querySelector('[role="dialog"]') !== null;
 }
@@ -166,14 +177,16 @@ class View {
   }
 
   draw(smoothly = false) {
-    const { periods, captions, legends, panels, residual } = this.data;
+    const { periods, captions, legends, panels, residual, styles } = this.data;
     const t = this.slider.valueAsNumber;
     const theme = themeOf(this.root);
     this.period.textContent = periods[t] ?? "";
     this.caption.textContent = captions[t];
     this.slider.setAttribute("aria-valuetext", periods[t] ?? "");
     [...this.ticks.children].forEach((tick, k) => tick.classList.toggle("sg-now", k === t));
-    this.panels.forEach((panel, k) => panel.show(panels[k].frames[t], theme, residual, smoothly));
+    this.panels.forEach((panel, k) => {
+      panel.show(unpack(panels[k].frames[t], styles), theme, residual, smoothly);
+    });
     this.panels[0].explainIn(this.legend, legends[t]);
   }
 

@@ -23,7 +23,7 @@ from semgraph.temporal.anchor import Anchor
 from semgraph.temporal.periods import KINDS, Space, read_space
 
 ANCHORS = 400
-SHUFFLE = 2  # the levelling was designed on shuffles 0 and 1
+SHUFFLE = 3  # the levelling was designed on shuffles 0 to 2
 ENDINGS = ("s", "ed", "ing", "ly", "al", "ment", "er", "ion", "ity", "ship")
 
 

@@ -13,7 +13,7 @@ REFERENCE_TERMS = 1000  # at least so many of the most widespread terms are pair
 PAIRS = 20_000
 FEWEST_TERMS = 100  # with fewer, the changes that users look for would set the scale
 # These three were chosen on corpora with shuffled dates.
-NEARNESS = 0.7  # a period lends this much less for each step that it is further away
+NEARNESS = 0.35  # a period lends this much less for each step that it is further away
 STEADYING = 0.7  # 0.5 would even out normal noise, but a small period has more outliers than that
 FINER = 1.25  # random pairs show broad topics, and the tie between two related words is noisier
 CAUTION = 0.1  # where noise cannot be told from real change, as with two periods, it is noise
@@ -36,7 +36,7 @@ class Levels:
         """Return similarities from cosines with a row for each period. A gap is NaN in both.
 
         Scaling makes up for a small period's weak signal, but enlarges its noise too. So it is
-        blended with the periods near it, until it strays no more than the largest period does.
+        blended with the periods beside it, until it strays no more than the large periods do.
 
         >>> levels = Levels(scale=np.array([2, 1, 1]), noise=np.array([4, 1, 1]))
         >>> levels.level(np.array([[0.1, 0.2], [0.2, 0.2], [0.2, 0.2]])).round(2).tolist()
@@ -45,8 +45,8 @@ class Levels:
         known = ~np.isnan(cosines)
         scaled = np.where(known, _fisher(cosines) * self.scale[:, None], 0)
         times = np.arange(len(cosines))
-        # Of two periods, either is the higher as often, however noisy it is.
-        usual = self.noise.min() if len(times) > 2 else self.noise.max()
+        # The lower quartile, but never a single huge period, which would flatten all the others.
+        usual = np.sort(self.noise)[: max(2, len(times) // 4 + 1)][-1]
         lending = NEARNESS ** abs(times[:, None] - times) / self.noise
         np.fill_diagonal(lending, 0)
         lent = lending @ known

@@ -6,23 +6,34 @@ from dataclasses import replace
 from itertools import combinations
 
 import networkx as nx
+import numpy as np
 import polars as pl
 import pytest
 
+import semgraph
 from semgraph.charts.connectivity import connectivity_chart, connectivity_table
 from semgraph.charts.flow import flow_chart, flow_table
 from semgraph.charts.frequency import frequency_chart
 from semgraph.charts.network.interactive import BLUE, YELLOW, legend, network
 from semgraph.charts.network.layout import Canvas, label_size, place_words
+from semgraph.charts.network.panels import Scene, panel_of
+from semgraph.charts.palette import sense_palette
+from semgraph.charts.printing.picture import picture
 from semgraph.charts.shares import shares_chart
 from semgraph.charts.sparkline import shares_sparkline
 from semgraph.charts.stacked_shares import stacked_shares_chart
 from semgraph.charts.style import GREY, RESIDUAL_COLOUR, sense_colour
+from semgraph.charts.timeline import period_tally, tally
 from semgraph.graphs.alignment import Link
 from semgraph.words.history import Cluster, History, Period, Sense, Share
 
 MARKUP = '<a href="/x">%{y}</a>'
 CHARTS = (shares_chart, stacked_shares_chart, flow_chart, connectivity_chart)
+
+
+@pytest.fixture(scope="module")
+def demo():
+    return semgraph.open()
 
 
 @pytest.fixture
@@ -91,7 +102,7 @@ def test_edges_are_coloured_by_kind_similarity_or_sense(graph):
 @pytest.mark.parametrize("canvas", [Canvas(), Canvas(290, 430, 14)])
 def test_labels_never_overlap(size, canvas):
     graphs = []
-    for period in range(4):
+    for period in range(4 if size > 37 else 20):
         tree = nx.full_rary_tree(5, size)
         nx.set_node_attributes(tree, nx.shortest_path_length(tree, 0), "layer")
         names = {n: f"{'word' * (n % 3 + 1)}{n}{period if n % 2 else ''}" for n in tree}
@@ -150,14 +161,108 @@ def test_a_sparkline_has_the_senses_colours_the_residual_and_gaps():
 
 @pytest.mark.parametrize("method", ["usage", "components"])
 @pytest.mark.parametrize("align", [None, "previous", "unaligned"])
-def test_every_chart_draws_a_real_word(study, method, align):
-    for chart in CHARTS:
-        assert chart(study.history("post", method, align)).data
+def test_charts_of_a_real_word_show_its_numbers_in_its_colours(demo, method, align):
+    history = demo.history("post", method, align)
+    palette, shares = sense_palette(history), history.shares()
+    expected = {(p, s): share for p, s, share in shares["period", "sense", "share"].rows() if share}
+    for chart in (shares_chart, stacked_shares_chart):
+        shown = {}
+        for trace in chart(history).data:
+            for (_, period, sense, _), share in zip(trace.customdata or (), trace.y, strict=False):
+                assert (trace.marker.color or trace.line.color) == palette(sense)
+                shown |= {(period, sense): share} if share else {}
+        assert shown == expected
+    nodes, edges, *_ = connectivity_chart(history).data
+    assert list(zip(nodes.y, edges.y, strict=True)) == [
+        (len(p.graph), len(p.graph.edges)) if p.graph else (None, None) for p in history.periods
+    ]
+    figure = flow_chart(history)
+    labelled = next(trace for trace in figure.data if trace.customdata)
+    table = flow_table(history)
+    assert [tuple(row[1:3]) for row in labelled.customdata] == table["period", "sense"].rows()
+    assert {palette(sense) for sense in table["sense"]} <= {t.fillcolor for t in figure.data}
 
 
-def test_frequency_has_a_line_for_each_word(study):
-    lines = frequency_chart(study.frequency(["power", "post"])).data
-    assert [line.name for line in lines] == ["power", "post"]
+def test_frequency_has_a_line_for_each_word(demo):
+    table = demo.frequency(["power", "post"])
+    assert {line.name: list(line.y) for line in frequency_chart(table).data} == {
+        word: table.filter(word=word)["per_million"].to_list() for word in ("power", "post")
+    }
+
+
+def test_a_picture_names_its_word_and_its_method(history):
+    islands = replace(history, method="components")
+    frequency = pl.DataFrame({"word": "post", "period": "1900", "uses": 1, "per_million": 1.0})
+    for figure, title in [
+        (shares_chart(replace(history, align="pooled")), ">Senses of “post”<"),
+        (stacked_shares_chart(history), "Senses of “post” (aligned to previous)"),
+        (flow_chart(islands), "Senses of “post” (graph islands, aligned to previous)"),
+        (connectivity_chart(history), "The graph of “post”"),
+        (frequency_chart(frequency), "Frequency of “post”"),
+    ]:
+        assert title in picture(figure).decode()
+
+
+@pytest.mark.parametrize("align", ["unaligned", "previous", "history"])
+@pytest.mark.parametrize("layers", [None, [(12, 12)]])
+def test_no_two_senses_of_a_graph_share_a_colour(demo, align, layers):
+    history = demo.history("power", "components", align, persistence=1, layers=layers)
+    scene = Scene([panel_of(history)])
+    for t in range(len(history.periods)):
+        drawn = {node["sense"]: node["color"] for node in scene.network(0, t).nodes}
+        assert len(set(drawn.values())) == len(drawn)
+        keys = {key.sense: key.colours[0] for key in scene.legend(0, t) if key.sense}
+        assert keys | {None: GREY} == drawn
+    assert sense_palette(history)("s1") == sense_colour("s1")
+
+
+def test_a_tally_says_which_periods_it_counts(history):
+    first, second, gap = history.periods
+    nothing = replace(second, shares=(Share("s1", 0, 0, 0, ()), Share("residual", 1, 1, 1, ())))
+    assert period_tally(nothing) == "This period: 0 senses · residual 100%"
+    assert period_tally(first) == "This period: 1 sense · residual 25%"
+    assert period_tally(gap) == "This period: too few: 3 uses"
+    assert (
+        tally(replace(history, periods=(first, nothing))) == "All periods: 1 sense · residual 62%"
+    )
+
+
+def test_a_ribbon_passes_beside_the_clusters_of_a_period_that_it_skips(history):
+    mail, pole = (Cluster("s1", ("mail",), 2),), (Cluster("residual", ("pole",), 5),)
+    periods = tuple(replace(history.periods[0], clusters=now) for now in (mail, pole, mail))
+    traces = flow_chart(replace(history, periods=periods, links=(Link((0, 0), (2, 0), 1),))).data
+
+    def heights(trace):
+        x, y = np.array([trace.x, trace.y], float)
+        return y[abs(x - 1) < 0.1]
+
+    ending = next(trace for trace in traces if trace.fillcolor == RESIDUAL_COLOUR)
+    assert heights(traces[0]).max() < heights(ending).min()
+    assert len(next(trace for trace in traces if trace.name == "ends").x) == 1
+
+
+def test_the_legend_explains_strong_and_pale_boxes(graph):
+    assert "pale" not in [key.mark for key in legend(graph, "sense", {}, (0, 1))]
+    graph.add_node("stamp", layer=2, sense="s1")
+    graph.add_node("mast", layer=2, sense="residual")
+    for colouring in ("sense", "kind", "similarity"):
+        assert [key.mark for key in legend(graph, colouring, {}, (0, 1))][-2:] == ["strong", "pale"]
+    strength = {node["id"]: node["strength"] for node in network(graph).nodes}
+    assert strength["stamp"] < strength["mail"] and strength["mast"] < strength["pole"]
+
+
+def test_two_words_are_one_picture_in_the_pages_layout_with_their_rings(history, graph):
+    graph.nodes["mail"]["shared"] = True
+    panels = [panel_of(history), panel_of(replace(history, word="job", key="job"))]
+    scene = Scene(panels, canvas=Canvas(500, 300, 15))
+    figure = scene.figure([0, 1], 0, "1900")
+    assert figure.layout.title.text == "post and job, 1900"
+    for k, axis in enumerate(("x", "x2")):
+        notes = [note for note in figure.layout.annotations if note.xref == axis]
+        placed = {node["id"]: (node["x"], node["y"]) for node in scene.network(k, 0).nodes}
+        assert {note.text: (note.x, note.y) for note in notes} == placed
+        assert [note.text for note in notes if note.borderwidth > 1] == ["mail"]
+    assert {"post: residual", "job: residual", "in both graphs"} <= {t.name for t in figure.data}
 
 
 def test_charts_need_no_streamlit():

@@ -59,11 +59,13 @@ def anchor_of(space, term):
 
 
 def noisy_space(noise, moved=None):
-    """The same 600 words in every period, under a rotation and each period's own noise."""
+    """The same 600 words in every period, under a rotation and the noise of its size."""
     rng = np.random.default_rng(0)
     true = rng.normal(size=(30, 40)).repeat(20, 0) + 0.5 * rng.normal(size=(600, 40))
-    terms, trained = pl.DataFrame({"term": [f"w{n:03}" for n in range(600)], "uses": 50}), []
+    trained = []
     for period, amount in enumerate(noise):
+        uses = round(50 / amount**2)
+        terms = pl.DataFrame({"term": [f"w{n:03}" for n in range(600)], "uses": uses})
         if period == moved:
             true[0] = true[-1]
         rotation = np.linalg.qr(rng.normal(size=(40, 40)))[0]

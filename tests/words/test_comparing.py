@@ -21,6 +21,7 @@ from semgraph.paths import bundled
 from semgraph.ui.discover.stories import stories_of, written
 from semgraph.ui.network import pick_in
 from semgraph.words import comparing
+from semgraph.words.history import Period
 
 MARKUP = '<a href="/x">%{y}</a>'
 
@@ -56,9 +57,9 @@ def test_two_periods_are_lost_kept_and_gained(demo, power):
     assert "change" not in power.periods[0].graph.nodes["power"]
 
 
-def test_a_gap_cannot_be_compared(demo):
-    history = demo.history("climate")
-    gap = next(period.period for period in history.periods if period.graph is None)
+def test_a_gap_cannot_be_compared(demo, power):
+    gap = demo.periods[-1]
+    history = replace(power, periods=(*power.periods[:-1], Period(gap, 1, 1, 0.1)))
     with pytest.raises(semgraph.SemgraphError, match=f"too few uses in {gap}"):
         comparing.joined_graph(history, demo.periods[0], gap)
     assert "too few: 1 use" in str(all_periods_figure(history).layout.annotations)
@@ -126,7 +127,7 @@ def test_groups_have_gaps_and_intervals_that_respect_documents(demo, power):
     )
     shares = split(demo, power, presidents + MARKUP)
     assert shares["share"].is_null().to_list() == (shares["sampled"] < 5).to_list()
-    first = shares.filter(sense="s2")
+    first = shares.filter(sense=power.senses[0].id)
     assert first["sampled"].sum() == len(power.uses)
     alone = comparing.split_shares(power, presidents, pl.Series(range(len(presidents))))
     widening = (shares["high"] - shares["low"]) - (alone["high"] - alone["low"])
@@ -157,6 +158,22 @@ def test_what_cannot_be_compared_gets_a_message(demo, tmp_path, monkeypatch):
         app.switch_page("pages/3_Compare.py").run()
         assert not app.exception
         assert message in " ".join(element.proto.body for element in app.get("html")[1:])
+
+
+def test_a_refinement_is_not_extended_to_the_second_word(demo, monkeypatch):
+    asked, history = [], semgraph.Study.history
+
+    def usual(study, word, *how, sample_size=None, **more):
+        asked.append((word, sample_size))
+        return history(study, word, *how, **more)
+
+    monkeypatch.setattr(semgraph.Study, "history", usual)
+    monkeypatch.setattr(semgraph.Study, "ready", lambda _, word, size: word == "power" or not size)
+    monkeypatch.setenv("SEMGRAPH_STUDY", str(demo.path))
+    app = AppTest.from_file(str(bundled("app.py")), default_timeout=120)
+    app.query_params = {"word": "power", "across": "words", "other": "energy", "uses": "900"}
+    assert not app.switch_page("pages/3_Compare.py").run().exception
+    assert asked == [("power", 900), ("energy", None)]
 
 
 def test_many_periods_are_shown_a_run_at_a_time(demo, monkeypatch):

@@ -22,7 +22,7 @@ from semgraph.settings import Reading
 if TYPE_CHECKING:
     import pandas
 
-Sources: TypeAlias = "str | Path | Sequence[str | Path] | pl.DataFrame | pandas.DataFrame"
+Sources: TypeAlias = "str | Path | Sequence[str | Path] | pl.DataFrame | pandas.DataFrame | Rows"
 
 UNEVEN = 5  # times as much text in one period as in another
 OWN_COLUMNS = pl.selectors.starts_with("column:")
@@ -126,6 +126,8 @@ def read_documents(
 
 
 def _gather(sources: Sources, reading: Reading) -> Rows:
+    if isinstance(sources, Rows):
+        return sources
     if isinstance(sources, str | Path):
         sources = [sources]
     if isinstance(sources, Sequence):

@@ -78,7 +78,8 @@ class FileTexts:
         about = pl.when(is_listed).then("id").otherwise("file")
         for frame in self._parts:
             frame = frame.join(files, "file", maintain_order="left").with_columns(about=about)
-            shared = [column for column in frame.columns if column in details.columns[2:]]
+            shared = [column for column in frame.columns if column in details.columns]
+            shared.remove("about")
             frame = frame.join(details, "about", "left", suffix="*", maintain_order="left")
             frame = frame.with_columns(pl.coalesce(f"{c}*", c).alias(c) for c in shared)
             frame = _with_roles(frame.drop(f"{c}*" for c in shared), reading)

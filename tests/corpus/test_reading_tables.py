@@ -86,6 +86,7 @@ FILES = {
     "unusual-names.csv": as_csv([("when", "speaker", "what"), *ROWS]),
     "lines.jsonl.gz": gzip.compress(as_lines().encode()),
     "lines.json": "\n" + as_lines(),
+    "old-mac.jsonl": as_lines().replace("\n", "\r"),
     "list.json": json.dumps(RECORDS, indent=2),
     "wrapped.json": json.dumps({"count": 3, "results": RECORDS}),
     "by-id.json": json.dumps({f"d{n}": record for n, record in enumerate(RECORDS)}),
@@ -185,7 +186,7 @@ def test_accents_and_other_scripts_survive(read, text, encoding):
     assert any("not UTF-8" in note for note in found.notes) == (encoding != "utf-8")
 
 
-@pytest.mark.parametrize("stray", [b"\x92", b"\xe9", b"\xa0"])
+@pytest.mark.parametrize("stray", [b"\x92", b"\xe9", b"\xa0 \x93so\x94 \x96 \x93so\x94"])
 def test_a_stray_byte_is_refused_by_its_row(read, stray):
     content = as_csv().encode().replace(b"blog", b"blog" + stray)
     with pytest.raises(CorpusError, match=r"not UTF-8 in row 4, after .*his blog.*--encoding"):

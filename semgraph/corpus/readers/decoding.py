@@ -1,6 +1,7 @@
 """A file's bytes as text, block by block."""
 
 import codecs
+import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
@@ -12,6 +13,9 @@ from semgraph.corpus.readers.files import File, UnusableFile
 
 UNREADABLE = "is not readable text. Save it again as UTF-8."
 ESCAPED = 6  # the characters that JSON may take to write one
+# An accent after a small letter, or a curly quotation mark: other encodings all but never do this.
+PLAINLY_UTF8 = re.compile(rb"[\xc3-\xc5](?<=[a-z].)[\x80-\xbf](?![\x80-\xff])|\xe2\x80[\x90-\xa6]")
+PLAIN_WEIGHT = 50  # the stray bytes that one of those outweighs
 
 
 class Decoded:
@@ -27,6 +31,10 @@ class Decoded:
         self.head = next(blocks)
         self.is_short = next(blocks, None) is None
 
+    @property
+    def is_guessed(self) -> bool:
+        return not (self._given or self.encoding.startswith("utf"))
+
     def __iter__(self) -> Iterator[str]:
         return iter([self.head]) if self.is_short else self._blocks()
 
@@ -37,6 +45,10 @@ class Decoded:
                 self.encoding = self._encoding(block)
                 decoder = codecs.getincrementaldecoder(self.encoding)()
                 plain = block.isascii() and self.encoding == "utf-8"
+            elif self.is_guessed and not block.isascii() and _is_utf8(block):
+                raise UnusableFile(
+                    self._file.name, "changes its encoding partway. Save it again as UTF-8."
+                )
             try:
                 text = decoder.decode(block, len(block) < files.BLOCK)
             except UnicodeDecodeError as error:
@@ -46,11 +58,7 @@ class Decoded:
             yield text if number else text.removeprefix("\ufeff")
 
     def _encoding(self, block: bytes) -> str:
-        letters = codecs.utf_8_decode(block, "ignore", len(block) < files.BLOCK)
-        strays = letters[1] - len(letters[0].encode())
-        accented = len(letters[0]) - len(letters[0].encode("ascii", "ignore"))
-        # For one stray byte, chardet would take all of a UTF-8 file for another encoding.
-        if strays <= (0 if self._given else accented) and b"\0" not in block[:2]:
+        if _is_utf8(block, with_strays=not self._given):
             return "utf-8"
         found = (
             self._given
@@ -68,13 +76,25 @@ class Decoded:
             pieces = text.split('"') if self._file.suffix == ".csv" else [text]
             row += sum(p.count("\n") or p.count("\r") for p in pieces[quoted::2])
             quoted ^= len(pieces) % 2 == 0
+        words = " ".join(before.rpartition("\n")[2][-30:].split())
         unit = "row" if self._file.suffix in (".csv", ".tsv") else "line"
         return UnusableFile(
             self._file.name,
             f"has a byte that is not {self.encoding.upper()} in {unit} {row}, after "
-            f"“{' '.join(before[-30:].split())}”. Type that character again.",
+            f"“{words}”. Type that character again.",
             "If the whole file has another encoding, name it with {encoding}.",
         )
+
+
+def _is_utf8(block: bytes, with_strays: bool = True) -> bool:
+    """For one stray byte, chardet would take all of a UTF-8 file for another encoding."""
+    text, size = codecs.utf_8_decode(block, "ignore", len(block) < files.BLOCK)
+    if b"\0" in block[:2]:  # UTF-16
+        return False
+    if not (strays := size - len(text.encode())) or not with_strays:
+        return not strays
+    accented = len(text) - len(text.encode("ascii", "ignore"))
+    return strays <= accented + PLAIN_WEIGHT * len(PLAINLY_UTF8.findall(block))
 
 
 def whole_lines(name: str, blocks: Iterable[str]) -> Iterator[str]:

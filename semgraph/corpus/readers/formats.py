@@ -78,7 +78,7 @@ def _read(
     else:
         text = Decoded(file, reading.encoding)
         yield from _read_text(file, text, reading, scratch, remarks)
-        if not text.encoding.startswith("utf") and not reading.encoding:
+        if text.is_guessed:
             remarks.append(
                 Message(
                     f"not UTF-8, so read as {text.encoding}.",

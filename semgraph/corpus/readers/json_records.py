@@ -21,7 +21,7 @@ BATCH = 50_000  # records flattened at once
 def read_json(file: File, text: Decoded, scratch: Scratch) -> Table:
     """Return the records in a text. Either layout is found under either file extension."""
     name, table = file.name, Table(file.name, scratch)
-    first, _, rest = text.head.lstrip().partition("\n")
+    first, _, rest = text.head.lstrip().replace("\r", "\n", 1).partition("\n")
     # The first of many lines may be the broken one, or longer than the head.
     is_named = file.suffix in LINES and first.strip() != "{" and not first.startswith("[")
     has_more = bool(rest.strip()) or not text.is_short

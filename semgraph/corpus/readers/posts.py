@@ -6,7 +6,8 @@ import html.entities
 import polars as pl
 
 ENTITY = r"&(?:amp;)*#?\w+;"
-HTML = r"(?i)</p>|<p>|<br ?/?>|<a href="  # shows that the other brackets of a text are tags too
+# These show that the other brackets of a text are tags too.
+HTML = r"(?i)</(p|b|i|em|strong|div|span)>|<p>|<br ?/?>|<a href="
 BREAK = r"(?i)</?(p|div|br|li|h\d)\b[^<>]*>"
 TAG = r"</?[a-zA-Z][a-zA-Z\d]*(\s[^<>]*)?/?>"
 # An address ends before the full stop or the bracket that follows it.

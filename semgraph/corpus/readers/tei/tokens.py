@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from semgraph.corpus.readers.hyphens import LINE_END, PARAGRAPH
 from semgraph.corpus.readers.tagged import FUNCTION_WORDS, Token, hugs
-from semgraph.corpus.readers.tei.wording import JOIN, PAGE, SENTENCE, Element, Piece, Word
+from semgraph.corpus.readers.tei.wording import JOIN, MARKERS, PAGE, SENTENCE, Element, Piece, Word
 
 UNMARKED = re.compile(rf"\w+(?:[-'’]\w+)*|\[…\]|[^\s{JOIN}{LINE_END}{PAGE}]")
 UNIVERSAL = re.compile(r"UPosTag=(\w+)")  # ParlaMint's, among the other features
@@ -14,9 +14,7 @@ UNIVERSAL = re.compile(r"UPosTag=(\w+)")  # ParlaMint's, among the other feature
 def are_tokens(pieces: Sequence[Piece]) -> bool:
     """Say whether most of a text is in marked words, rather than a few glossed ones."""
     marked = sum(len(piece.form) for piece in pieces if isinstance(piece, Word))
-    return marked > sum(
-        len(piece.strip()) for piece in pieces if isinstance(piece, str) and piece > "\5"
-    )
+    return marked > sum(len(piece.strip(MARKERS)) for piece in pieces if isinstance(piece, str))
 
 
 def sentences(pieces: Sequence[Piece]) -> Iterator[list[Token]]:

@@ -2,10 +2,12 @@
 
 import streamlit as st
 
+from semgraph.analysis.units import design_of
+from semgraph.charts.findings.wording import shift_said
 from semgraph.charts.timeline import counted
 from semgraph.ui import address
 from semgraph.ui.controls import choose_option
-from semgraph.ui.discover.ranking import choose_filters, show_arrivals, show_changes
+from semgraph.ui.discover.ranking import choose_filters, choose_kind, show_arrivals, show_changes
 from semgraph.ui.discover.stories import show_stories
 from semgraph.ui.page import set_up, watch_index
 from semgraph.ui.text import heading, note, notice, plain_errors
@@ -39,6 +41,7 @@ with plain_errors():
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
         shown = choose_option("list", "Show", LISTS)
         st.space("stretch")
+        kind = choose_kind() if shown == "changed" else None
         filters = choose_filters(study)
 
     if shown != "changed":
@@ -47,9 +50,14 @@ with plain_errors():
             show_arrivals(study, words, shown)
         else:
             notice(f"No {shown} words match these filters.")
-    elif len(changes := study.changes(*filters)):
+    elif len(changes := study.changes(*filters, kind)):
         if filters.between:
             note("Change, and what changed, compare these two periods. The rest covers them all.")
+        if shifts := design_of(study.contents.texts).shifts:
+            note(
+                f"The texts change too: {shift_said(shifts[0], study.periods)}. "
+                "A word's page can hold that constant."
+            )
         show_changes(study, changes)
     else:
         notice("No ranked word matches these filters. A word needs enough uses in two periods.")

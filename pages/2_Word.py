@@ -10,6 +10,7 @@ from semgraph.ui.figure import show_figure
 from semgraph.ui.network import captions_of, current_period, show_networks
 from semgraph.ui.page import set_up
 from semgraph.ui.text import heading, note, plain_errors
+from semgraph.ui.word.company import show_company
 from semgraph.ui.word.correcting import (
     offer_corrections,
     open_corrector,
@@ -20,6 +21,7 @@ from semgraph.ui.word.evidence import show_evidence
 from semgraph.ui.word.forms import choose_forms
 from semgraph.ui.word.publishing import offer_report
 from semgraph.ui.word.senses import show_headline, show_samples, show_senses
+from semgraph.ui.word.when import show_when
 from semgraph.ui.word_box import current_word, look_up, word_box
 
 COLOURINGS = {"sense": "Sense", "kind": "Link", "similarity": "Similarity"}
@@ -64,10 +66,14 @@ with plain_errors():
         offer_corrections(study, history)
     with st.container():
         show_state(history)
-    show_senses(history, period)
+    show_senses(study, history, period)
 
     with st.container():
         show_corrections(study, history)
+
+    with st.container():
+        show_when(history)
+        show_company(history)
 
     heading("How much was read")
     with st.container(width=720):

@@ -1,19 +1,19 @@
-"""How often words are used, and how the size and density of a word's graph change."""
+"""How often words and senses are used, and how the size and density of a word's graph change."""
 
 import streamlit as st
 
 from semgraph.charts.connectivity import connectivity_chart, connectivity_table
-from semgraph.charts.frequency import frequency_chart
-from semgraph.charts.style import PALETTE
-from semgraph.errors import WordError
 from semgraph.ui import address
 from semgraph.ui.controls import choose_layers, choose_method
 from semgraph.ui.demand import require
 from semgraph.ui.figure import show_figure
 from semgraph.ui.page import set_up
-from semgraph.ui.text import heading, note, notice, plain_errors
+from semgraph.ui.text import heading, note, plain_errors
 from semgraph.ui.word.evidence import show_evidence
+from semgraph.ui.word.trends import show_trends
 from semgraph.ui.word_box import current_word, look_up, word_box
+
+COMPARE_HELP = "`lack` is a whole word, and `lack:s1` is its first sense."
 
 study = set_up("Trends")
 
@@ -22,7 +22,8 @@ with plain_errors():
         word_box(study, current_word(study))
         st.text_input(
             "Compare its frequency with", placeholder="Other words, with commas between",
-            autocomplete="off", **address.bound("compare", address.recall("compare")),
+            autocomplete="off", help=COMPARE_HELP,
+            **address.bound("compare", address.recall("compare")),
         )  # fmt: skip
         method = choose_method(study)
         layers = choose_layers(study)
@@ -32,17 +33,7 @@ with plain_errors():
     left, right = st.columns(2, gap="large")
     with left:
         heading("Relative frequency")
-        words = [chosen.key]
-        others = [word for word in address.recall("compare").split(",") if word.strip()]
-        if len(others) >= len(PALETTE):
-            notice(f"Only the first {len(PALETTE)} words are drawn.")
-        for word in others[: len(PALETTE) - 1]:
-            try:
-                words.append(study.select(word).key)
-            except WordError as error:
-                notice(str(error), "problem")
-        frequency = study.frequency(list(dict.fromkeys(words)))
-        show_figure(frequency_chart(frequency), f"{chosen.name} frequency", frequency)
+        show_trends(study, chosen)
     with right:
         heading(f"The graph of “{chosen.name}”")
         history = study.history(

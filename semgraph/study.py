@@ -23,6 +23,7 @@ from semgraph.words import discovery, evidence
 from semgraph.words.editing import Editor
 from semgraph.words.histories import WORDS_KEPT, Histories
 from semgraph.words.history import History
+from semgraph.words.rivals import Trends, suggest_rivals, trends
 from semgraph.words.tasks import Task
 
 
@@ -133,6 +134,16 @@ class Study:
         """Return `word`, `period`, `uses` and `per_million` for each word and period."""
         chosen = map(self.select, [words] if isinstance(words, str) else words)
         return pl.concat(frequency_of(self.contents.texts, word) for word in chosen)
+
+    def trends(self, words: Sequence[str]) -> Trends:
+        """Return how often words and senses (`want:s2`) are used, and when one overtook another."""
+        typed = [words] if isinstance(words, str) else words
+        return trends(self.contents, lambda word: self.history(word, "usage"), typed)
+
+    def rivals(self, shown: str | History) -> pl.DataFrame:
+        """Return each `sense` of a word with a `rival`, its `label` and their `similarity`."""
+        history = self.history(shown, "usage") if isinstance(shown, str) else shown
+        return suggest_rivals(self.contents, history, self._words.corrected_keys())
 
     def anchor(self, word: str, vectors: str = "sequential") -> Anchor:
         """Return a word in the `sequential` or `independent` vectors, for the neighbour charts."""

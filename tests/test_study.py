@@ -58,14 +58,16 @@ def test_too_few_uses_are_a_gap_and_not_a_zero(study):
     assert last.uses < 5 and last.graph is None and last.shares == ()
 
 
-def test_the_earliest_use_is_only_claimed_when_all_before_it_were_read(study):
-    assert all(
-        sense.earliest_of_all
-        for sense in study.history("post").senses
-        if sense.earliest.date < "1800"
-    )
-    latest = max(study.history("power").senses, key=lambda sense: sense.earliest.date)
-    assert not latest.earliest_of_all
+def test_a_build_searches_for_earliest_uses(study):
+    history, first = study.history("power"), study.concordance("power").row(0, named=True)
+    early = [
+        use
+        for sense in history.senses
+        for use in (sense.earliest, *(candidate.use for candidate in sense.candidates))
+        if use
+    ]
+    assert min(use.date for use in early) == first["date"]
+    assert any(sense.earliest_of_all for sense in history.senses)
 
 
 def test_depth_and_k_are_settings(study):

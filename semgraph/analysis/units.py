@@ -17,7 +17,9 @@ Level = Literal["group", "document", "stretch"]
 FEWEST_UNITS = 12
 FEWEST_GROUPS = 5  # in the median period
 PLENTY = 30  # documents that are enough, even at one a period
-STRETCHES = 12  # into which a period's text is cut
+# The test cuts no more stretches than it needs, since neighbouring ones share their topics.
+STRETCHES = 24  # in all
+MOST_STRETCHES, FEWEST_STRETCHES = 12, 4  # of a period
 FEWEST_DOCUMENTS = 3  # in a period, for its intervals to speak for more than those documents
 MOST_VALUES = 5000  # of a column that may account for a change
 FEW_VALUES = 8  # of a column whose mix is reported
@@ -61,6 +63,9 @@ class Design:
         self.level: Level = "document" if enough else "stretch"
         if len(groups) >= FEWEST_UNITS and np.median(in_periods) >= FEWEST_GROUPS:
             self.level = "group"
+        self.stretches = int(
+            np.clip(STRETCHES // len(in_periods), FEWEST_STRETCHES, MOST_STRETCHES)
+        )
         # Groups that are too few to be dealt out can still be held constant, if they last.
         lasting = len(groups) >= 2 * len(self._names) > 2
         self.within_groups = self.level != "group" and lasting
@@ -75,16 +80,19 @@ class Design:
             uses[name].to_numpy().astype(np.int64) for name in ("sentence", "document", "unit")
         )
         period = self._period_of(document)
-        part = (sentence - self._bounds[period]) * STRETCHES // np.diff(self._bounds)[period]
-        whole = (group if self.level == "group" else document) * STRETCHES
-        stretch = document * STRETCHES + part
+        place = (sentence - self._bounds[period]) / np.diff(self._bounds)[period]
+        whole = (group if self.level == "group" else document) * MOST_STRETCHES
+        long, short = (
+            document * MOST_STRETCHES + (place * count).astype(int)
+            for count in (self.stretches, MOST_STRETCHES)
+        )
         strata = None
         if self.within_groups:
             strata = self._names.search_sorted(uses["group"].fill_null("")).to_numpy()
             strata = np.where(uses["group"].is_null().to_numpy(), -1, strata.astype(int))
         return Units(
-            stretch if self.level == "stretch" else whole,
-            np.where(self._documents[period] < FEWEST_DOCUMENTS, stretch, whole),
+            long if self.level == "stretch" else whole,
+            np.where(self._documents[period] < FEWEST_DOCUMENTS, short, whole),
             strata,
         )
 

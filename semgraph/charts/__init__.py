@@ -7,9 +7,11 @@ from typing import Any
 _HOMES = {
     "cloud_figure": "neighbours.cloud",
     "connectivity_chart": "connectivity",
+    "curves_chart": "findings.curves",
     "flow_chart": "flow",
     "frequency_chart": "frequency",
     "heatmap_figure": "neighbours.heatmap",
+    "held_chart": "findings.held",
     "lines_figure": "neighbours.lines",
     "map_figure": "neighbours.map",
     "network_chart": "network.figure",

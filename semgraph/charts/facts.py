@@ -1,5 +1,6 @@
 """What a sense's card says of it, in the page and in the report."""
 
+from semgraph.charts.findings.wording import course_facts
 from semgraph.graphs.alignment import RESIDUAL
 from semgraph.words.history import History, Sense
 
@@ -12,5 +13,6 @@ def sense_facts(history: History, sense: Sense) -> dict[str, str]:
         "Typical phrase": "" if sense.phrase in sense.label else sense.phrase,
         near: ", ".join(sense.substitutes),
         "Typical context": ", ".join(sense.context),
+        **course_facts(history, sense),
     }
     return {name: fact for name, fact in facts.items() if fact and sense.id != RESIDUAL}

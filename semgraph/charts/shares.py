@@ -1,9 +1,8 @@
 """Each sense's share over time, as lines with their 95% intervals."""
 
-from itertools import groupby
-
 import plotly.graph_objects as go
 
+from semgraph.charts.findings.band import band
 from semgraph.charts.palette import sense_palette
 from semgraph.charts.style import GREY, add_key, new_figure, plain, translucent
 from semgraph.charts.timeline import gaps, period_axis, sample_note, sense_name, senses_title
@@ -26,7 +25,8 @@ def shares_chart(history: History, height: int = 380) -> go.Figure:
             sense.id == RESIDUAL,
         )
         if not residual:
-            bands.append(_band(shares, colour).update(legendgroup=sense.id))
+            lows, highs = [s and s.low for s in shares], [s and s.high for s in shares]
+            bands.append(band(range(len(periods)), lows, highs, colour, legendgroup=sense.id))
         lines.append(
             go.Scatter(
                 x=list(range(len(periods))),
@@ -62,27 +62,9 @@ def shares_chart(history: History, height: int = 380) -> go.Figure:
         **gaps(periods),
     )
     figure.add_traces(bands + lines)
-    if any(band.x for band in bands):
+    if any(outline.x for outline in bands):
         add_key(figure, "95% interval", "box", translucent(GREY, 0.3))
     return figure
-
-
-def _band(shares: list[Share | None], colour: str) -> go.Scatter:
-    """One closed outline for each run of periods without a gap."""
-    xs: list[float | None] = []
-    ys: list[float | None] = []
-    spans = [(float(t), s.low, s.high) if s else (t, None, None) for t, s in enumerate(shares)]
-    for known, group in groupby(spans, lambda span: span[1] is not None):
-        if known:
-            run = list(group)
-            if len(run) == 1:
-                run = [(run[0][0] + side, *run[0][1:]) for side in (-0.08, 0.08)]
-            xs += [*(t for t, _, _ in run + run[::-1]), None]
-            ys += [*(low for _, low, _ in run), *(high for _, _, high in run[::-1]), None]
-    return go.Scatter(
-        x=xs, y=ys, mode="none", fill="toself", fillcolor=translucent(colour, 0.16),
-        hoverinfo="skip", showlegend=False,
-    )  # fmt: skip
 
 
 def _hover(name: str, period: Period, share: Share) -> str:

@@ -1,6 +1,7 @@
 """A word's history, as the command line prints it."""
 
 from semgraph.charts.facts import sense_facts
+from semgraph.charts.findings.wording import came_or_went, dated, headline_figures
 from semgraph.terminal import say, table
 from semgraph.words.history import History
 
@@ -12,18 +13,27 @@ def print_history(history: History) -> None:
     say(f"Forms: {forms}")
     if change := history.change:
         if change.period:
-            say(f"Change: {change.score:.2f} (p = {change.p:.2g}), most in {change.period}")
+            say(f"Change: {change.score:.2f} (p = {change.p:.2g})")
         say(change.summary)
+        for name, when in headline_figures(history).items():
+            say(f"{name} {when}")
     for edit in history.edits:
         if not edit.undone:
             say(f"{'Corrected' if edit.applies else 'Not applied'}: {edit.said}. {edit.remark}")
     rows = []
     for sense in history.senses:
         first = sense.earliest
-        known = "" if sense.earliest_of_all else " (sampled)"
-        earliest = first and f"{first.date or first.source}{known}"
-        rows.append((sense.id, sense.label, ", ".join(sense.context[:5]), earliest))
-    table(["Sense", "Label", "Typical context", "Earliest use"], rows)
+        earliest = (first.date or first.source) if first else "not sure" * bool(sense.candidates)
+        context = ", ".join(sense.context[:5])
+        rows.append(
+            (sense.id, sense.label, context, earliest, dated(sense.rise), dated(sense.fall))
+        )
+    table(["Sense", "Label", "Typical context", "Earliest use", "Rose", "Fell"], rows)
+    if history.chronicle:
+        for (id,), own in history.chronicle.company.group_by("sense", maintain_order=True):
+            for which in ("came", "went"):
+                if words := [companion.word for companion in came_or_went(own, which)]:
+                    say(f"{id}, company that {which}: {', '.join(words)}")
     for sense in history.senses:
         if definition := sense_facts(history, sense).get("Definition"):
             say(f"{sense.id}: {definition}")

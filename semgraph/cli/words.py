@@ -1,4 +1,4 @@
-"""The commands that answer questions about words: `show`, `changes` and `similar`."""
+"""The commands that answer questions about words: `show`, `changes`, `trends` and `similar`."""
 
 from typing import Annotated, Any, Literal
 
@@ -51,6 +51,10 @@ def changes(
     names: Annotated[
         Literal["include", "exclude", "only"], Option(help="Proper names.")
     ] = "include",
+    kind: Annotated[
+        Literal["meaning", "phrase", "name", "grammar"] | None,
+        Option(help="List only changes of one kind."),
+    ] = None,
     new: Annotated[bool, Option("--new", help="List new and vanished words instead.")] = False,
     as_json: Json = False,
 ) -> None:
@@ -60,15 +64,16 @@ def changes(
     if new:
         found = opened.new_and_vanished(pair, min_uses, names)
         found = found.group_by("kind", maintain_order=True).head(top or len(found))
-        columns = {"word": "Word", "kind": "", "period": "From", "uses": "SampleSize"}
+        columns = {"word": "Word", "kind": "", "period": "From", "uses": "Uses"}
     else:
-        found = opened.changes(pair, min_uses, names)
+        found = opened.changes(pair, min_uses, names, kind)
         found = found.head(top or len(found))
         columns = {
             "word": "Word",
+            "kind": "Kind",
             "score": "Change",
             "q": "q",
-            "uses": "SampleSize",
+            "uses": "Uses",
             "rose": "Rose",
             "fell": "Fell",
         }
@@ -81,6 +86,35 @@ def changes(
     terminal.table(list(columns.values()), rows)
     if not opened.manifest.complete:
         terminal.say("The index is not finished, so only the target words are ranked.")
+
+
+def trends(
+    words: Annotated[list[str], Argument(help="Words, or senses such as want:s2.")],
+    study: StudyPath = None,
+    as_json: Json = False,
+) -> None:
+    """Show how often words and senses are used, when one overtook another, and possible rivals."""
+    from semgraph.words.rivals import word_and_sense
+
+    opened = api.open(study)
+    found, (word, sense) = opened.trends(words), word_and_sense(words[0])
+    rivals = opened.rivals(word).to_dicts() if opened.ready(word) else []
+    rivals = [rival for rival in rivals if sense in (None, rival["sense"])]
+    if as_json:
+        return print_json(found.to_json() | {"rivals": rivals})
+    rows = [
+        [
+            line["name"][0],
+            *("-" if rate is None else f"{rate:,.1f}" for rate in line["per_million"]),
+        ]
+        for line in found.table.partition_by("word", "sense")
+    ]
+    terminal.table(["Word", *opened.periods], rows, "Uses per million words")
+    for overtaking in found.overtakings:
+        terminal.say(str(overtaking))
+    if rivals:
+        listed = [[rival[name] for name in ("sense", "rival", "label")] for rival in rivals]
+        terminal.table(["Sense", "Rival", "Label"], listed, f"Possible rivals of {word}")
 
 
 def similar(

@@ -5,8 +5,8 @@ from importlib.metadata import version
 from typing import NamedTuple
 
 from semgraph.charts.timeline import counted
+from semgraph.export.findings import finding_methods, interval_units
 from semgraph.export.references import KOLLI, MIKOLOV, MODELS, REFERENCES, WILSON, XU
-from semgraph.senses.change import PERMUTATIONS
 from semgraph.settings import FEWEST_USES, Vectors
 from semgraph.study import Study
 from semgraph.words.history import History
@@ -122,7 +122,7 @@ def _senses(study: Study, history: History) -> Iterator[str]:
     elif history.align != "pooled":
         yield "Clusters were not aligned between periods."
     if history.method == "usage":
-        unit = _unit(study)
+        unit = interval_units(study)
         yield (
             f"A share is a sense's part of the uses read, with a 95% interval ({WILSON}) whose "
             f"sample size is divided by the design effect of {unit}. It allows for sampling, but "
@@ -132,11 +132,6 @@ def _senses(study: Study, history: History) -> Iterator[str]:
         if history.align in ("previous", "history") and history.persistence > 1:
             yield f"Senses found in fewer than {history.persistence} periods form the residual."
         yield "A share is a sense's part of the graph's neighbours, and not of the uses."
-
-
-def _unit(study: Study) -> str:
-    group = study.settings.reading.group_column
-    return f"groups of documents with the same “{group}”" if group else "documents"
 
 
 def _corrections(history: History) -> Iterator[str]:
@@ -156,10 +151,9 @@ def _change(study: Study, history: History) -> Iterator[str]:
         yield (
             "The change score (0 to 1) compares the two most unlike periods, by the Jensen–Shannon "
             "distance between their shares of the automatic pooled senses and the shift of their "
-            f"mean vectors. Its p-value comes from {PERMUTATIONS:,} random reassignments of "
-            f"{_unit(study)} to periods, with a fitted tail for small values; it tests whether "
-            "the word's contexts differ, and is not corrected for testing many words."
+            "mean vectors."
         )
+        yield from finding_methods(study, history)
 
 
 def _graphs(study: Study, history: History) -> Iterator[str]:

@@ -27,6 +27,7 @@ from semgraph.charts.stacked_shares import stacked_shares_chart
 from semgraph.charts.stills import still
 from semgraph.errors import WordError
 from semgraph.export.describing import methods
+from semgraph.export.findings import finding_files
 from semgraph.export.reporting import MOST_PICTURED, pictured, report
 from semgraph.store.names import file_name
 from semgraph.study import Study
@@ -92,6 +93,7 @@ def _sense_parts(study: Study, history: History) -> Parts:
         "frequency.csv": frequency,
         "connectivity": connectivity_chart(history),
         "connectivity.csv": connectivity_table(history),
+        **finding_files(study, history),
     }
     graphs = {p: graph for p in study.periods if (graph := period_graph(history, p)) is not None}
     for period in pictured(list(graphs)):

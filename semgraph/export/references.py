@@ -2,6 +2,7 @@
 
 KOLLI = "Kolli et al."
 MIKOLOV = "Mikolov et al. 2013"
+RYCHLY = "Rychlý 2008"
 WILSON = "Wilson 1927"
 XU = "Xu and Crestani 2017"
 # By a part of the model's name. The first that matches applies.
@@ -33,6 +34,10 @@ REFERENCES = {
     MIKOLOV: (
         "Mikolov, T., Chen, K., Corrado, G. and Dean, J. (2013). Efficient estimation of word "
         "representations in vector space. arXiv:1301.3781."
+    ),
+    RYCHLY: (
+        "Rychlý, P. (2008). A lexicographer-friendly association score. Recent Advances in "
+        "Slavonic Natural Language Processing (RASLAN), 6–9."
     ),
     "Sanh et al. 2019": (
         "Sanh, V., Debut, L., Chaumond, J. and Wolf, T. (2019). DistilBERT, a distilled version of "

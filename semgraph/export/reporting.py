@@ -3,10 +3,18 @@
 from collections.abc import Sequence
 
 import plotly.graph_objects as go
+import polars as pl
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from semgraph.charts.facts import sense_facts
+from semgraph.charts.findings.wording import (
+    came_or_went,
+    companions,
+    earliest_title,
+    headline_figures,
+    likelihood,
+)
 from semgraph.charts.network.figure import network_figure
 from semgraph.charts.palette import sense_palette
 from semgraph.charts.printing.picture import picture
@@ -15,6 +23,7 @@ from semgraph.charts.style import printable
 from semgraph.charts.table import probability
 from semgraph.charts.timeline import sample_note, sense_name, too_few
 from semgraph.export.describing import methods
+from semgraph.export.findings import pictures_of_findings
 from semgraph.study import Study
 from semgraph.words.history import History, Sense, Use
 
@@ -29,7 +38,18 @@ def report(study: Study, history: History) -> bytes:
         loader=PackageLoader("semgraph.export", ""), autoescape=True, undefined=StrictUndefined,
         trim_blocks=True, lstrip_blocks=True,
     )  # fmt: skip
-    shown = (probability, sample_note, sense_facts, sense_name, too_few)
+    shown = (
+        came_or_went,
+        companions,
+        earliest_title,
+        headline_figures,
+        likelihood,
+        probability,
+        sample_note,
+        sense_facts,
+        sense_name,
+        too_few,
+    )
     templates.filters |= {function.__name__: function for function in shown}
     templates.filters["sense_colour"] = sense_palette(history)
     page = templates.get_template("report.html").render(
@@ -40,6 +60,9 @@ def report(study: Study, history: History) -> bytes:
             for period in pictured([p.period for p in history.periods if p.graph is not None])
         },
         examples={sense.id: _examples(history, sense) for sense in history.senses},
+        findings=[(_inline(p.figure), p.caption) for p in pictures_of_findings(study, history)],
+        company=_company(history),
+        company_periods=pictured(study.periods, 2 * COLUMNS),
         columns=COLUMNS,
         methods=methods(study, history),
     )
@@ -60,6 +83,11 @@ def pictured(periods: Sequence[str], most: int = MOST_PICTURED) -> list[str]:
 def _inline(figure: go.Figure) -> Markup:
     svg = picture(figure).decode()
     return Markup(svg[svg.index("<svg") :])
+
+
+def _company(history: History) -> dict[str, pl.DataFrame]:
+    parts = history.chronicle.company.partition_by("sense") if history.chronicle else []
+    return {part["sense"][0]: part for part in parts}
 
 
 def _examples(history: History, sense: Sense) -> dict[str, tuple[Use, ...]]:

@@ -11,7 +11,8 @@ from semgraph.settings import FEWEST_USES
 POINTS = 120  # at which a curve is drawn, and at most as many years are tried for a move
 # How long a move takes, as a part of the time that there is for it, and how likely that is.
 PACES = {0.0: 0.4, 0.1: 0.15, 0.25: 0.15, 0.5: 0.15, 1.0: 0.15}
-WIDTHS = (0.015, 0.025, 0.04, 0.06, 0.1)  # of the smoothing, as parts of the whole span
+WIDTHS = (0.015, 0.025, 0.04, 0.06)  # of the smoothing, as parts of the whole span
+FEWEST_DATES = 4  # for a curve to say more than the periods do
 VAGUE = 0.5  # of the word's whole span; an interval wider than this dates nothing
 
 
@@ -91,21 +92,23 @@ def curves(
     sizes = np.bincount(at, stands_for, count)
     hits = np.array([np.bincount(at, stands_for * row, count) for row in inside])
     noise = np.bincount(at, stands_for**2 / worth, count)
-    apart = ((grid - grid[:, None]) / span) ** 2
-    kernels = [np.exp(-apart / (2 * width**2)) * (apart < (3 * width) ** 2) for width in WIDTHS]
+    apart = (grid[:, None] - grid) / span
+    kernels = {w: np.exp(-((apart / w) ** 2) / 2) * (abs(apart) < 3 * w) for w in WIDTHS}
 
-    def error(kernel: np.ndarray) -> float:
-        others, doubt = kernel - np.eye(count), stands_for.mean()
-        guess = (hits @ others + doubt * hits.sum(1)[:, None] / sizes.sum()) / (
-            sizes @ others + doubt
-        )
+    def error(width: float) -> float:
+        others, doubt = kernels[width] - np.eye(count), stands_for.mean()
+        usual = doubt * hits.sum(1)[:, None] / sizes.sum()
+        guess = (hits @ others + usual) / (sizes @ others + doubt)
         return float(((hits - guess * sizes) ** 2 / noise.clip(1e-9)).sum())
 
-    kernel = min(kernels, key=error)
-    near = (sizes @ kernel).clip(1e-9)
-    worths = (near**2 / (noise @ kernel**2).clip(1e-12)).clip(1e-6)
-    spans = wilson((hits @ kernel / near).clip(0, 1), worths)
+    kernel = kernels[width := min(WIDTHS, key=error)]
     enough = np.bincount(at, minlength=count) @ kernel >= FEWEST_USES / 2
+    kernel = kernel / (sizes @ kernel).clip(1e-9)
+    # Where the uses lie to one side, a plain average lags behind a trend. So a line is fitted.
+    centre = sizes @ (kernel * apart)
+    spread = sizes @ (kernel * (apart - centre) ** 2) + (width / 3) ** 2
+    kernel = kernel * (1 - centre * (apart - centre) / spread)
+    spans = wilson((hits @ kernel).clip(0, 1), 1 / (noise @ kernel**2).clip(1e-12))
     return grid, np.where(enough, spans, np.nan)
 
 

@@ -47,7 +47,7 @@ def share_interval(
     >>> [round(x, 2) for x in share_interval(inside)]
     [0.25, 0.14, 0.4]
     >>> [round(x, 2) for x in share_interval(inside, np.arange(40) // 10)]
-    [0.25, 0.05, 0.66]
+    [0.25, 0.05, 0.7]
     """
     spans = _spans(inside[None] > 0, np.zeros(len(inside), int), units)
     share, low, high = spans[:, 0, 0].tolist()

@@ -11,6 +11,7 @@ from semgraph.senses.dating import Dated
 SIGNIFICANT = 0.05
 NO_EVIDENCE = "There is no clear evidence that this word's senses changed."
 UNCLEAR = "The senses' shares shifted, but no one sense clearly rose or fell."
+GIVING_WAY = {"rose": "in place of", "fell": "giving way to"}
 KINDS = {
     "phrase": "The change is in a fixed phrase.",
     "name": "The change is in its use as a name.",
@@ -68,8 +69,7 @@ def course_said(course: Course, periods: Sequence[str]) -> str:
 def summarise(found: Finding, labels: Sequence[str], periods: Sequence[str]) -> str:
     said = f"The sense “{labels[found.sense]}” {course_said(found.course, periods)}"
     if found.other is not None and len(found.course) == 1:
-        how = "in place of" if found.main.rises else "giving way to"
-        said += f", {how} “{labels[found.other]}”"
+        said += f", {GIVING_WAY[found.main.verb]} “{labels[found.other]}”"
     remarks = [f"{said}.", KINDS.get(found.kind)]
     if found.confound:
         remarks.append(confound_said(found.confound))

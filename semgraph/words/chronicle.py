@@ -13,14 +13,15 @@ from semgraph.analysis.outline import Outline
 from semgraph.errors import SemgraphError
 from semgraph.senses import summary
 from semgraph.senses.course import told
-from semgraph.senses.dating import Dated, curves
+from semgraph.senses.dating import FEWEST_DATES, Dated, curves
 from semgraph.senses.intervals import shares_by_period, wilson, worth
+from semgraph.senses.vectors import unit
+from semgraph.store.entries import unpacked
 from semgraph.words.company import company
 from semgraph.words.firsts import Earliest, Verdicts, continued, earliest_uses
 from semgraph.words.history import Change, Use
 
 UNTESTED = "Change cannot be measured: fewer than two periods have enough uses."
-FEWEST_DATES = 4  # for a curve to say more than the periods do
 SPANS = ("share", "low", "high")
 FIXED_MIX = "both, in a fixed mix"
 
@@ -47,6 +48,18 @@ class Chronicle:
     def origins(self) -> dict[int, list[int]]:
         """The stored senses that each sense continues, if it does."""
         return continued(self._found, self.outline.uses)
+
+    @property
+    def as_found(self) -> bool:
+        """Whether each stored sense is still there, under its own id."""
+        return self.origins == {s: [s] for s in range(len(self._stored["labels"]))}
+
+    @property
+    def centres(self) -> dict[int, np.ndarray]:
+        """The mean vector of each sense that continues stored ones. Formats 1 and 2 have none."""
+        stored = [*map(unpacked, self._stored["centres"] or ())]
+        origins = self.origins.items() if stored else ()
+        return {sense: unit(np.sum([stored[s] for s in was], 0)) for sense, was in origins}
 
     @cached_property
     def _earliest(self) -> dict[int, Earliest]:

@@ -77,6 +77,14 @@ def ranking(
     )  # fmt: skip
 
 
+def for_spreadsheet(changes: pl.DataFrame) -> pl.DataFrame:
+    """Return a ranking with one value in each cell."""
+    found = pl.col("finding").struct
+    return changes.with_columns(
+        found.field("sense", "course", "move"), found.field("date").struct.unnest()
+    ).drop("labels", "shares", "finding")
+
+
 def _between(table: pl.DataFrame, periods: Sequence[str], a: int, b: int) -> pl.DataFrame:
     """Put what differs between two periods in the place of what speaks of all."""
     place = a * len(periods) - a * (a + 1) // 2 + b - a - 1

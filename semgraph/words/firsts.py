@@ -89,7 +89,7 @@ def _decide(listed: pl.DataFrame, said: Sequence[bool | None], until: int | None
     for row, verdict in zip(listed.iter_rows(named=True), said, strict=True):
         if verdict is False:
             continue
-        use = Use(*(row[name] for name in ("text", "start", "end", "date", "source")))
+        use = Use(*(row[name] for name in ("text", "start", "end", "date", "source", "sentence")))
         searched = until is not None and row["sentence"] <= until
         # One of the same date would not make the sense any older.
         rivals = [c for c in waiting if c.use.date != use.date or use.date is None]
@@ -97,7 +97,7 @@ def _decide(listed: pl.DataFrame, said: Sequence[bool | None], until: int | None
         sure = (row["chance"] or 0) >= SURE
         if verdict or (sure and searched and not blocked):
             return Earliest(use, bool(verdict), searched, tuple(rivals))
-        waiting.append(Candidate(use, row["chance"], row["sentence"]))
+        waiting.append(Candidate(use, row["chance"]))
         if sure:
             return Earliest(None, False, searched, tuple(waiting))
     return Earliest(None, False, False, tuple(waiting))

@@ -51,6 +51,10 @@ class Histories:
         table = pl.concat([corrected, self.contents.entries.changes()])
         return table.unique("key", keep="first", maintain_order=True)
 
+    def corrected_keys(self) -> set[str]:
+        """Return the stored words whose senses are no longer those that were found."""
+        return {word.chosen.key for word in self.corrected() if not word.chronicle.as_found}
+
     def corrected(self) -> list[Word]:
         """Return the stored words that the user has corrected."""
         stored = filter(self.contents.entries.has_senses, self.labels.read())

@@ -1,6 +1,6 @@
 """A word's history: the plain values that commands, pages and charts show."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import TYPE_CHECKING, Any
 
 import networkx as nx
@@ -28,6 +28,7 @@ class Use:
     end: int
     date: str | None
     source: str
+    sentence: int | None = field(default=None, compare=False)  # its number, where that is needed
 
     @property
     def parts(self) -> tuple[str, str, str]:
@@ -52,7 +53,6 @@ class Candidate:
 
     use: Use
     chance: float | None
-    sentence: int
 
 
 @dataclass(frozen=True)

@@ -20,9 +20,7 @@ def stored(request, tmp_path):
 
 def findings(period):
     links = [(edge["source"], edge["target"], edge["kind"]) for edge in period["edges"]]
-    shares = [
-        (s["sense"], round(s["share"], 6), round(s.get("low", 0), 6)) for s in period["shares"]
-    ]
+    shares = [(s["sense"], round(s["share"], 6)) for s in period["shares"]]
     return period["uses"], period["sampled"], period["nodes"], links, shares
 
 
@@ -32,7 +30,10 @@ def test_it_shows_what_it_showed_when_it_was_built(stored):
     [file] = stored.glob("graphs-*/word-power.json")
     for then in json.loads(file.read_bytes()):
         now = study.history("power", then["method"], then["align"]).to_json()
-        assert now.get("change") == then.get("change")
+        if "change" in then:
+            assert now["change"]["score"] == then["change"]["score"]
+            # Its senses were found with the dates known, so no new test may be bolder than its own.
+            assert now["change"]["p"] >= then["change"]["p"]
         for new, old in zip(now["periods"], then["periods"], strict=True):
             assert old["nodes"] and findings(new) == findings(old)
     assert set(study.changes()["word"]) == set(study.indexed())

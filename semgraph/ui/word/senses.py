@@ -6,13 +6,15 @@ from html import escape
 import streamlit as st
 
 from semgraph.charts.facts import sense_facts
+from semgraph.charts.findings.wording import headline_figures
 from semgraph.charts.palette import sense_palette
 from semgraph.charts.table import Column, probability, table_markup
 from semgraph.charts.timeline import counted, sample_note, sense_name, too_few
-from semgraph.graphs.alignment import RESIDUAL
+from semgraph.study import Study
 from semgraph.ui.component import mount
 from semgraph.ui.picking import Clicked, pick
 from semgraph.ui.word.correcting import may_correct
+from semgraph.ui.word.earliest import VERDICTS, attest, earliest_markup
 from semgraph.words.history import History, Period, Sense, Share, Use
 
 
@@ -34,7 +36,7 @@ def show_headline(history: History) -> None:
         figures = {
             "Change": f"{change.score:.2f}",
             "p": probability(change.p),
-            "Changed most in": change.period,
+            **headline_figures(history),
         }
     if hidden := sum(period.hidden for period in history.periods):
         summary += f" Shares leave out {counted(hidden, 'hidden use')}; the score and p do not."
@@ -67,7 +69,7 @@ def show_samples(history: History) -> None:
     st.html(table_markup(columns, rows))
 
 
-def show_senses(history: History, period: str) -> None:
+def show_senses(study: Study, history: History, period: str) -> None:
     """Show each sense with its sentences from one period, and those of the others folded away."""
     now = next(p for p in history.periods if p.period == period)
     senses = {sense.id: sense for sense in history.senses}
@@ -75,7 +77,9 @@ def show_senses(history: History, period: str) -> None:
     def act(asked: dict[str, str]) -> None:
         if (sense := senses.get(asked["sense"])) is None:
             return
-        if asked["action"] == "correct":
+        if asked["action"] in VERDICTS:
+            attest(study, history, sense, asked)
+        elif asked["action"] == "correct":
             st.session_state["correcting"] = (history, sense)
         else:
             here = len(history.uses.filter(sense=sense.id, period=period))
@@ -105,10 +109,7 @@ def _card(history: History, sense: Sense, now: Period, colour: str) -> str:
     sentences += _folded(
         "Sentences from every period", (_in_period(p, sense) for p in history.periods)
     )
-    if sense.earliest and sense.id != RESIDUAL:
-        title = "Earliest use" if sense.earliest_of_all else "Earliest sampled use"
-        date = f": {sense.earliest.date}" if sense.earliest.date else ""
-        sentences += _folded(title + date, [sentence(sense.earliest)])
+    sentences += earliest_markup(history, sense, sentence)
     own_note = f'<p class="sg-own-note">{escape(sense.note)}</p>' * bool(sense.note)
     actions = {"read": "Read its sentences"} | (
         {"correct": "Correct"} if may_correct(history) else {}

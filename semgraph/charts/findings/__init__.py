@@ -1,0 +1,1 @@
+"""Figures of when a sense changed, and of what may lie behind that."""

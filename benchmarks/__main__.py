@@ -5,7 +5,17 @@ import json
 import sys
 
 SPEED = ("substitutes", "reading", "words", "pages")
-SLOW = ("building", "planted", "ranking", "shuffled", "sampling", "cleaning", "drift", "scale")
+SLOW = (
+    "building",
+    "planted",
+    "ranking",
+    "dating",
+    "intervals",
+    "sampling",
+    "cleaning",
+    "drift",
+    "scale",
+)
 
 if __name__ == "__main__":
     names = sys.argv[1:] or SPEED

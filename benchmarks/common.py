@@ -3,13 +3,18 @@
 import os
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
+from pathlib import Path
 from typing import Any, TypeVar
 
 import polars as pl
 
 import semgraph
 from precompute.demo import addresses
+from semgraph.api import run_build
+from semgraph.progress import Progress, Step
+from semgraph.settings import Vectors, choose
 from semgraph.study import Study
 
 Result = TypeVar("Result")
@@ -29,6 +34,23 @@ def study() -> Study:
 
 def recent_addresses() -> pl.DataFrame:
     return addresses().filter(pl.col("year") >= 1946).select("year", "text")
+
+
+class _Ready(Exception):
+    pass
+
+
+class _UntilReady(Progress):
+    def start(self, step: Step, total: float | None = None) -> None:
+        if step is Step.READY:
+            raise _Ready
+
+
+def senses_only(corpus: Any, out: Path, **options: Any) -> Study:
+    """Build as far as the senses and the ranking, which no word vector or graph enters."""
+    with suppress(_Ready):
+        run_build(corpus, out, choose(vectors=Vectors(epochs=1), **options), _UntilReady())
+    return semgraph.open(out)
 
 
 @cache

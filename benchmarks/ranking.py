@@ -1,6 +1,6 @@
-"""Planted changes: where they rank among a whole vocabulary that has real changes of its own.
+"""Where planted changes rank in a whole vocabulary, and how many other words are flagged.
 
-`python -m benchmarks.ranking CORPUS PERIODS SAMPLE` plants them in another corpus.
+`python -m benchmarks.ranking DATES SEED [CORPUS PERIODS SAMPLE]`, with `shuffled` or `real` dates.
 """
 
 import json
@@ -9,41 +9,66 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-import semgraph
-from benchmarks.common import PERIODS, recent_addresses
+import numpy as np
+import polars as pl
+
+from benchmarks.common import PERIODS, recent_addresses, senses_only
 from benchmarks.planting import plant
-from semgraph.corpus.documents import read_documents
-from semgraph.settings import Reading, SampleSizes, Tuning
+from semgraph.corpus.documents import Documents, read_documents
+from semgraph.senses.summary import SIGNIFICANT
+from semgraph.settings import Reading, SampleSizes
 
 PAIRS = 20
-SEED = 1
+FINAL_SHARE = 0.3
 TOP = 0.02
-# Neither the tuned tops nor the graphs enter the ranking, so both are kept small.
-LIGHTER: dict[str, Any] = {
-    "layers": ((1, 0),),
-    "tuning": Tuning(layers=1, tokens=2000),
-    "sample_sizes": SampleSizes(target=40, leaf=1),
-}
+SEED = 101
 
 
-def measure(out: Path, corpus: Any, reading: Reading) -> dict[str, Any]:
-    documents = read_documents(corpus, reading, SEED)
-    planting = plant(documents, PAIRS, SEED)
+def shuffled(documents: Documents, periods: str | None, seed: int) -> Documents:
+    """Deal the dates out at random, so that no word changes but by chance."""
+    table = documents.table.select(pl.col("date").shuffle(seed), "text")
+    return read_documents(table, Reading(periods=periods), seed)
+
+
+def measure(out: Path, corpus: Any, reading: Reading, dates: str, seed: int) -> dict[str, Any]:
+    documents = read_documents(corpus, reading, seed)
+    if dates == "shuffled":
+        documents = shuffled(documents, reading.periods, seed)
+    planting = plant(documents, PAIRS, seed, FINAL_SHARE)
     # The planted words are not targets: they get the same samples as all the others.
-    study = semgraph.build(planting.corpus, out, words=["year"], periods=reading.periods, **LIGHTER)
-    ranked = study.changes()["word"].to_list()
+    study = senses_only(
+        planting.corpus, out, words=["year"], periods=reading.periods,
+        sample_sizes=SampleSizes(target=40),
+    )  # fmt: skip
+    changes = study.changes()
+    ranked = changes["word"].to_list()
     ranks = {
         f"{donor} as {host}": ranked.index(host) + 1 if host in ranked else None
         for host, donor in planting.pairs
     }
-    found = sum(rank is not None and rank <= TOP * len(ranked) for rank in ranks.values())
-    return {"words": len(ranked), "in_top_2_percent": found, "ranks": ranks}
+    places = np.array([rank or len(ranked) for rank in ranks.values()])
+    others = changes.filter(~pl.col("word").is_in([w for pair in planting.pairs for w in pair]))
+    flagged = others.select((pl.col("p", "q") < SIGNIFICANT).mean().round(4))
+    return {
+        "words": len(ranked),
+        "planted": len(ranks),
+        "in_top_2_percent": int((places <= TOP * len(ranked)).sum()),
+        "median_rank": float(np.median(places)),
+        "other_words_below_5_percent": flagged.row(0, named=True),
+        "ranks": ranks,
+    }
 
 
-def run(corpus: str | None = None, periods: str = PERIODS, sample: str = "0") -> dict[str, Any]:
+def run(
+    dates: str = "shuffled",
+    seed: int | str = SEED,
+    corpus: str | None = None,
+    periods: str = PERIODS,
+    sample: str = "0",
+) -> dict[str, Any]:
     with tempfile.TemporaryDirectory() as out:
         reading = Reading(periods=periods, sample=int(sample) or None)
-        return measure(Path(out), corpus or recent_addresses(), reading)
+        return measure(Path(out), corpus or recent_addresses(), reading, dates, int(seed))
 
 
 if __name__ == "__main__":

@@ -96,7 +96,7 @@ def _description(listed: Listed, status: Status) -> str:
     periods = manifest.periods
     return (
         f"{len(periods)} periods, {periods[0]} to {periods[-1]} · {manifest.settings.preset} preset"
-        + (" · not all graphs yet" * (not manifest.complete))
+        + (" · graphs unfinished" * (not manifest.complete))
     )
 
 

@@ -71,7 +71,8 @@ def show_form(listed: Listed) -> None:
         notice(f"{listed.name} is being built. Cancel that to change its settings.")
         return
     rows = st.empty()
-    encoding = st.session_state.get(f"encoding-{listed.id}", plan and plan.choices.encoding)
+    entered = builds.choices_for_form(listed)
+    encoding = st.session_state.get(f"encoding-{listed.id}", entered and entered.encoding)
     try:
         preview = Preview(**checking.first_rows(listed.upload, encoding, _waiting(rows)))
     except SemgraphError as error:
@@ -87,7 +88,7 @@ def show_form(listed: Listed) -> None:
 
     settings, report = st.columns([2, 3], gap="large")
     with settings:
-        last = builds.choices_for_form(listed) or Choices(language=preview.language)
+        last = entered or Choices(language=preview.language)
         if (choices := _choose(listed, preview, last)) != last:
             builds.keep_draft(listed, choices)
     with rows.container():

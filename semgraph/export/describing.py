@@ -185,5 +185,5 @@ def _neighbours(study: Study, vectors: str) -> Iterator[str]:
         how = "trained on each period alone"
     yield (
         f"The similarity lines, clouds, heatmap and map ({XU}) use "
-        f"skip-gram vectors {how}, and cosines levelled between periods."
+        f"skip-gram vectors {how}, and cosines levelled and steadied for the size of each period."
     )

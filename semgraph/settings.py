@@ -96,6 +96,7 @@ class Settings(Frozen):
     ocr: bool = False
     spellings: tuple[tuple[str, str], ...] = ()  # each with its replacement; "" removes it
     pos: tuple[str, ...] = ()  # the parts of speech kept from tagged files; none keeps all
+    stop_words: tuple[str, ...] | None = None  # in place of those of the language
     phrases: bool = True
     vectors: Vectors = Vectors()
     sequential: Vectors = Vectors(dimensions=200, window=5)

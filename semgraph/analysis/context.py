@@ -12,7 +12,7 @@ SHOWN = 8
 
 def context_words(texts: Texts, chosen: Selection, uses: pl.DataFrame) -> dict[str, list[str]]:
     """Return the typical context words of each `sense` in `uses`."""
-    own = [texts.ids[part] for part in chosen.name.split() if part in texts.ids]
+    own = [texts.ids[part] for part in chosen.citation.split() if part in texts.ids]
     own += [] if chosen.word is None else [chosen.word]
     start, end = pl.col("start").cast(pl.Int64), pl.col("end").cast(pl.Int64)
     first = (start - REACH).clip(0)
@@ -31,7 +31,7 @@ def context_words(texts: Texts, chosen: Selection, uses: pl.DataFrame) -> dict[s
         )
         .with_row_index("use")
         .explode("form")
-        .join(texts.forms.select("form", "word"), on="form")
+        .join(texts.content_forms, on="form")
         .filter(~pl.col("word").is_in(own))
         .unique(["use", "word"])
         .group_by("sense", "word")

@@ -107,6 +107,8 @@ class Reader:
         """The forms that may be substitutes: those that this period has, of its real words."""
         forms = self.texts.forms.with_columns(pl.col("uses").arr.get(period))
         forms = forms.filter(pl.col("uses") > 0, np.isin(forms["word"], self.real_words(period)))
+        forms = forms.join(self.texts.content_forms, on="form", how="semi")
+        forms = forms.group_by("form", "word").agg(pl.col("uses").sum())
         return forms.sort("uses", "word").unique("form", keep="last").select("form", "word")
 
     def vectors(self, uses: pl.DataFrame, advance: Advance = lambda uses: None) -> pl.DataFrame:

@@ -1,7 +1,5 @@
 """From what was typed to the uses that it covers."""
 
-import difflib
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -9,23 +7,26 @@ import numpy as np
 import polars as pl
 
 from semgraph.corpus.cleaning.report import respelt
-from semgraph.corpus.index.lexicon import is_content
-from semgraph.corpus.index.query import Query
+from semgraph.corpus.grammar.variants import standard
+from semgraph.corpus.index.query import QUOTES, Query
 from semgraph.corpus.index.sampling import sample_uses
 from semgraph.errors import WordError
+from semgraph.store.misspelling import near_spellings
+from semgraph.store.searching import search
 from semgraph.store.texts import Texts
 
-USE_COLUMNS = ("key", "word", "citation", "period", "sentence", "start", "end", "repeat")
+USE_COLUMNS = ("key", "word", "citation", "pos", "period", "sentence", "start", "end", "repeat")
 HELD = 1_000_000  # uses that gather before those beyond a sample_size are let go
+NOUN = r"^\p{Lu}"  # the name of a German noun
 
 
 @dataclass(frozen=True)
 class Selection:
-    """A word, some of its forms, or a phrase.
+    """A word, some forms, or a phrase.
 
     `key` selects it again when typed, and `name` is what it is called on screen. `word` is its id
     in the lexicon, which a phrase may lack. `forms` are the ids of the forms covered, or None for
-    all. `found` holds the uses of a phrase that the index does not list.
+    all of the word's. `found` holds the uses of what the index does not list.
     """
 
     key: str
@@ -33,6 +34,11 @@ class Selection:
     word: int | None
     forms: tuple[int, ...] | None = None
     found: pl.DataFrame | None = field(default=None, compare=False)
+
+    @property
+    def citation(self) -> str:
+        """The name without its part of speech."""
+        return self.name if self.word is None else self.name.rsplit("/", 1)[0]
 
 
 def whole_word(texts: Texts, word: int) -> Selection:
@@ -42,96 +48,137 @@ def whole_word(texts: Texts, word: int) -> Selection:
 def select(texts: Texts, typed: str) -> Selection:
     """Return what `typed` covers. An inflected form, such as `aids`, covers only itself.
 
-    Raises `WordError`, with near spellings, if the corpus does not have it.
+    Raises `WordError`, with near spellings, if the texts do not have it.
     """
-    query = Query.parse(typed)
+    query = Query.parse(typed, texts.language)
+    head, _, tag = query.text.rpartition("/")
+    if head and not query.pos and tag in texts.tags:
+        query = replace(query, text=head, pos=tag)
     if texts.cleaning is not None and not (texts.forms["form"] == query.text).any():
         query = replace(query, text=respelt(texts.cleaning, query.text))
-    word, spelt = _look_up(texts, query.text, typed.strip('="“”„ ')[0].isupper())
-    if spelt is not None and (word is None or query.exact):
-        if query.excluded:
-            raise WordError(f"{query.text!r} is one form, so there are no forms to exclude.")
-        form, word = spelt
-        if (texts.forms["word"] == word).sum() == 1:
-            return whole_word(texts, word)
-        name = query.text.capitalize() if texts.names[word][0].isupper() else query.text
-        return Selection(f"={name}", name, word, (form,))
-    if word is None or query.exact:
-        return _phrase(texts, query)
-    if not query.excluded:
-        return whole_word(texts, word)
-    forms, name = texts.forms.filter(pl.col("word") == word), texts.names[word]
-    kept = forms.filter(~pl.col("form").is_in(query.excluded))
-    if set(query.excluded) - set(forms["form"]) or kept.is_empty():
+    capital = typed.strip(QUOTES)[:1].isupper()
+    if chosen := _listed(texts, query, capital) or _searched(texts, query):
+        return chosen
+    if not query.exact and (word := _spelt_otherwise(texts, query.text, capital)) is not None:
+        return _of_forms(texts, replace(query, text=texts.names[word]), _forms_of_word(texts, word))
+    near = near_spellings(texts, query.text)
+    hint = f" Near spellings: {', '.join(near)}." if near else ""
+    raise WordError(f"{query.text!r} is not in this corpus.{hint}", near)
+
+
+def _listed(texts: Texts, query: Query, capital: bool) -> Selection | None:
+    """Return the word of that name, or else the form so spelt, whichever words it belongs to."""
+    spelt = _in_case(texts, texts.forms.filter(pl.col("form") == query.text), capital)
+    is_noun = bool(len(spelt)) and texts.names[spelt["word"][0]][0].isupper()
+    if query.pos and not query.exact and (word := _named(texts, query.name, capital)) is not None:
+        whole = replace(query, text=texts.names[word], pos=None)
+        return _of_forms(texts, whole, _forms_of_word(texts, word))
+    word = None if query.exact else _word_for(texts, query.text, spelt, capital)
+    if word is not None and not (capital and is_noun and texts.names[word][0].islower()):
+        forms = _forms_of_word(texts, word)
+        # The word meeting is no verb, but the form is.
+        if len(_with_pos(forms, query.pos)) or _with_pos(spelt, query.pos).is_empty():
+            return _of_forms(texts, replace(query, text=texts.names[word]), forms)
+    if spelt.is_empty():
+        return None
+    if query.excluded:
+        raise WordError(f"{query.text!r} is one form, so there are no forms to exclude.")
+    text = query.text.capitalize() if is_noun else query.text
+    return _of_forms(texts, replace(query, text=text, exact=True), spelt)
+
+
+def _word_for(texts: Texts, text: str, spelt: pl.DataFrame, capital: bool) -> int | None:
+    """Return the word that `text` names, if only in another spelling or by an unused lemma."""
+    if (word := _named(texts, text, capital)) is not None:
+        return word
+    if spelt.is_empty():
+        return _named(texts, text, capital, "lemma") if " " not in text else None
+    usual = spelt.sort(pl.col("uses").arr.sum(), "id").row(-1, named=True)
+    name = _standard(texts, texts.names[usual["word"]].lower())
+    return int(usual["word"]) if name == (usual["standard"] or text) else None
+
+
+def _named(texts: Texts, text: str, capital: bool, column: str = "word") -> int | None:
+    ids = pl.DataFrame({"word": (texts.lower_case[column] == text).arg_true()})
+    return next(iter(_in_case(texts, ids, capital)["word"]), None)
+
+
+def _spelt_otherwise(texts: Texts, text: str, capital: bool) -> int | None:
+    same = texts.lower_case.select(
+        standard(pl.col("lemma"), texts.language) == _standard(texts, text)
+    )
+    ids = pl.DataFrame({"word": same.to_series().arg_true()})
+    return next(iter(_in_case(texts, ids, capital)["word"]), None)
+
+
+def _standard(texts: Texts, text: str) -> str:
+    return str(pl.select(standard(pl.lit(text), texts.language)).item())
+
+
+def _in_case(texts: Texts, rows: pl.DataFrame, capital: bool) -> pl.DataFrame:
+    """Where a capital tells a noun from a verb, as in German, the case typed decides."""
+    fitting = rows.filter(texts.words["word"].gather(rows["word"]).str.contains(NOUN) == capital)
+    return fitting if len(fitting) else rows
+
+
+def _forms_of_word(texts: Texts, word: int) -> pl.DataFrame:
+    return texts.forms.filter(pl.col("word") == word)
+
+
+def _with_pos(forms: pl.DataFrame, pos: str | None) -> pl.DataFrame:
+    if pos is None:
+        return forms
+    return forms.filter((pl.col("pos") == pos) | (pl.col("tag").str.to_lowercase() == pos))
+
+
+def _of_forms(texts: Texts, query: Query, forms: pl.DataFrame) -> Selection:
+    """Return the selection of `forms`, with those that `query` adds and less those it rules out."""
+    form, own = pl.col("form"), forms["form"].unique().sort()
+    kept = forms.filter(~form.is_in(query.excluded))
+    if set(query.excluded) - set(own) or kept.is_empty():
         raise WordError(
-            f"The forms of {name!r} are {', '.join(forms['form'])}. "
+            f"The forms of {query.text!r} are {', '.join(own)}. "
             "Exclude only forms from that list, and keep at least one."
         )
-    return Selection(str(Query(name, False, query.excluded)), name, word, tuple(kept["id"]))
+    more = texts.forms.filter(form.is_in(query.added))
+    if lacking := sorted(set(query.added) - set(more["form"])):
+        raise WordError(f"{lacking[0]!r} cannot be added: no word of this corpus has that form.")
+    every = pl.concat([kept, more]).unique("id").sort("id")
+    if (covered := _with_pos(every, query.pos)).is_empty():
+        found = ", ".join(every["pos"].drop_nulls().unique().sort())
+        raise WordError(
+            f"No use of {query.text!r} has the part of speech {query.pos} (found: {found})."
+            if found
+            else f"This study does not know the part of speech of {query.text!r}. "
+            f"Leave out /{query.pos}."
+        )
+    if len(covered) == len(every):
+        query = replace(query, pos=None)
+    word = (covered if query.exact else forms).sort(pl.col("uses").arr.sum(), "id")["word"][-1]
+    if covered["id"].equals(_forms_of_word(texts, word)["id"]):
+        return whole_word(texts, word)
+    return Selection(str(query), query.name, word, tuple(covered["id"]))
 
 
-def _look_up(texts: Texts, text: str, capital: bool) -> tuple[int | None, tuple[int, int] | None]:
-    """Return the word named `text`, and the ids of the form spelt so and of that form's word.
-
-    Where a capital tells a noun from a verb, as in German, the case typed decides between them.
-    """
-    noun = pl.col("lemma").str.contains(r"^\p{Lu}")
-    name = pl.col("word").str.to_lowercase()
-    words, lower = texts.words.select("word", "lemma").with_row_index("id"), texts.lower_case
-    named = words.filter((lower["word"] == text) | (lower["lemma"] == text))
-    named = named.sort(noun == capital, name == text)
-    spelt = texts.forms.filter(pl.col("form") == text)
-    spelt = spelt.with_columns(words["lemma"].gather(spelt["word"]))
-    spelt = spelt.sort(noun == capital, pl.col("uses").arr.sum(), "id")
-    if capital and spelt.select(noun.any()).item():
-        named = named.filter(noun)
-    return (
-        named["id"][-1] if len(named) else None,
-        (spelt["id"][-1], spelt["word"][-1]) if len(spelt) else None,
-    )
-
-
-def _phrase(texts: Texts, query: Query) -> Selection:
-    """Search the sentences that have all of the phrase's content words."""
-    parts = query.text.split()
-    content = [part for part in parts if is_content(part, texts.language)]
-    if not content:
-        raise WordError(f"{query.text!r} is not indexed: stop words and numerals are left out.")
-    if len(parts) == 1:
-        raise _unknown(texts, query.text)
-    words = {part: select(texts, "=" * query.exact + part) for part in content}
-    spellings = {part: forms_of(texts, word)["form"] for part, word in words.items()}
-    choices = ("|".join(map(re.escape, spellings.get(part, [part]))) for part in parts)
-    pattern = " ".join(f"(?:{choice})" for choice in choices).replace("'", "['’]")
-    search = re.compile(rf"(?<![\w-]){pattern}(?![\w-])", re.IGNORECASE)
-    rarest, *others = sorted(words.values(), key=lambda word: counts_of(texts, word).sum())
-    near = uses_of(texts, [rarest]).unique("sentence").sort("sentence")
-    for other in others:
-        near = near.join(uses_of(texts, [other]), "sentence", "semi", maintain_order="left")
-    rows = [
-        (row, *match.span())
-        for row, text in enumerate(texts.sentences(near["sentence"])["text"])
-        for match in search.finditer(text)
-        if " ".join(match.group().lower().split()) not in query.excluded
-    ]
-    if not rows:
-        raise WordError(f"The phrase {query.text!r} is not in this corpus.")
-    places, starts, ends = zip(*rows, strict=True)
-    found = near[list(places)].with_columns(
-        pl.Series("start", starts, pl.UInt16),
-        pl.Series("end", ends, pl.UInt16),
-        key=pl.lit(str(query)),
-        citation=pl.lit(query.text),
-    )
+def _searched(texts: Texts, query: Query) -> Selection | None:
+    """Search the sentences. In a phrase, the name of a word stands for all of its forms."""
+    parts = [{part} for part in query.text.split()]
+    for part in parts if len(parts) > 1 and not query.exact else ():
+        if (word := _named(texts, min(part), False)) is not None:
+            part.update(_forms_of_word(texts, word)["form"])
+    found = search(texts, parts, not query.exact, query.excluded)
+    if found.is_empty():
+        return None
+    if query.pos or query.added:
+        raise WordError(
+            f"{query.text!r} is in the texts but not among the study's words, so it has no part "
+            "of speech and takes no further forms. Type it on its own."
+        )
+    found = found.with_columns(
+        key=pl.lit(str(query)), citation=pl.lit(query.text),
+        word=pl.lit(None, pl.UInt32), pos=pl.lit(None, texts.forms["pos"].dtype),
+    )  # fmt: skip
     return Selection(str(query), query.text, None, found=found)
-
-
-def _unknown(texts: Texts, text: str) -> WordError:
-    alike = pl.col("word").str.len_chars().cast(pl.Int64).is_between(len(text) - 2, len(text) + 2)
-    known = texts.words.filter(alike).top_k(20_000, by=pl.col("uses").arr.sum())["word"]
-    near = tuple(difflib.get_close_matches(text, known.to_list(), 5, 0.7))
-    hint = f" Near spellings: {', '.join(near)}." if near else ""
-    return WordError(f"{text!r} is not in this corpus.{hint}", near)
 
 
 def uses_of(
@@ -159,15 +206,22 @@ def uses_of(
 def _use_parts(
     texts: Texts, selections: Sequence[Selection], period: int | None
 ) -> Iterator[pl.DataFrame]:
-    covered = [(s.key, s.word, s.name, s.forms) for s in selections if s.found is None]
-    schema = {"key": str, "word": pl.UInt32, "citation": str, "forms": pl.List(pl.UInt32)}
+    owners = texts.forms["word"]
+    covered = [
+        (s.key, word, s.word, s.citation, s.forms)
+        for s in selections
+        if s.found is None
+        for word in ([s.word] if s.forms is None else owners.gather(s.forms).unique().sort())
+    ]
+    ids = {"word": pl.UInt32, "own": pl.UInt32}
+    schema = {"key": str, **ids, "citation": str, "forms": pl.List(pl.UInt32)}
     wanted = pl.DataFrame(covered, schema, orient="row")  # type: ignore[arg-type]
     forms = pl.col("forms")
     for part in texts.use_parts(wanted["word"].to_list(), period):
         listed = part.join(wanted, on="word", maintain_order="left")
-        yield listed.filter(forms.is_null() | forms.list.contains(pl.col("form"))).select(
-            USE_COLUMNS
-        )
+        listed = listed.filter(forms.is_null() | forms.list.contains(pl.col("form")))
+        pos = texts.forms["pos"].gather(listed["form"])
+        yield listed.with_columns(pos, word="own").select(USE_COLUMNS)
     for found in (chosen.found for chosen in selections if chosen.found is not None):
         yield (found if period is None else found.filter(period=period)).select(USE_COLUMNS)
 
@@ -181,7 +235,12 @@ def forms_of(texts: Texts, chosen: Selection) -> pl.DataFrame:
     else:
         counts = np.bincount(chosen.found["period"], minlength=len(texts.periods))
         forms = pl.DataFrame({"form": [chosen.name], "uses": counts[None].astype(np.uint32)})
-    return forms.select("form", "uses").sort(pl.col("uses").arr.sum(), "form", descending=True)
+    # A form has a row for each part of speech.
+    names, rows = np.unique(forms["form"].to_numpy(), return_inverse=True)
+    uses = np.zeros((len(names), len(texts.periods)), np.uint32)
+    np.add.at(uses, rows, forms["uses"].to_numpy())
+    summed = pl.DataFrame({"form": names.tolist(), "uses": uses})
+    return summed.sort(pl.col("uses").arr.sum(), "form", descending=True)
 
 
 def counts_of(texts: Texts, chosen: Selection) -> np.ndarray:

@@ -25,13 +25,15 @@ def overview(corpus: Any, settings: Settings) -> dict[str, Any]:
     language, pos = settings.language, settings.pos
     check_pos(documents.parts, pos)
     index = index_documents(
-        documents.parts, documents.periods, language, False, cleaning=Cleaning.of(settings), pos=pos
-    )
-    counts = index.words["distinct"].to_numpy().astype(np.int64)
+        documents.parts, documents.periods, language, False,
+        cleaning=Cleaning.of(settings), pos=pos, stop_words=settings.stop_words,
+    )  # fmt: skip
+    content = index.words.filter(~index.words["stop"])
+    counts = content["distinct"].to_numpy().astype(np.int64)
     periods = index.periods.select("period", "documents", "words").to_dicts()
     for period, uses in zip(periods, counts.T, strict=True):
         best = np.argsort(-uses, kind="stable")[:TOP_WORDS]
-        period["top_words"] = index.words["word"].gather(best[uses[best] > 0]).to_list()
+        period["top_words"] = content["word"].gather(best[uses[best] > 0]).to_list()
     notes = list(documents.notes)
     if index.cleaning is not None:
         notes.append(summary(index.cleaning))

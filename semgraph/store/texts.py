@@ -13,6 +13,7 @@ import pyarrow.parquet as pq
 from semgraph.corpus.chunks import Chunks, in_rows, parts_of
 from semgraph.corpus.index.lexicon import CASED
 from semgraph.corpus.index.sampling import identities, priority
+from semgraph.corpus.index.stopwords import stopwords
 from semgraph.store.manifest import intact, read_table
 from semgraph.store.sentences import PLACES, read_blocks, write_blocks
 from semgraph.store.vectors import write_array
@@ -48,10 +49,13 @@ def _write_parts(folder: Path, name: str, parts: Iterable[pl.DataFrame]) -> None
     tables = (part.to_arrow() for part in in_rows(parts, ROWS[name]))
     first = next(tables)
     rising = {c: "DELTA_BINARY_PACKED" for c in ("sentence", "document", "unit")}
+    # Each word's uses start again from the first sentence, and differences pack that badly.
+    split = dict.fromkeys(("sentence", "start"), "BYTE_STREAM_SPLIT")
+    encodings = split if name == "uses" else rising
     with pq.ParquetWriter(
         folder / f"{name}.parquet", first.schema, compression="zstd", compression_level=3,
-        use_dictionary=[c for c in first.column_names if c not in (*rising, "text")],
-        column_encoding=rising, write_statistics=["word", "sentence"],
+        use_dictionary=[c for c in first.column_names if c not in (*encodings, "text")],
+        column_encoding=encodings, write_statistics=["word", "sentence"],
     ) as writer:  # fmt: skip
         for table in chain([first], tables):
             writer.write_table(table, ROWS[name])
@@ -72,11 +76,39 @@ class Texts:
 
     @cached_property
     def words(self) -> pl.DataFrame:
-        return self._table("words").rechunk()
+        """Formats 1 and 2 left stop words out."""
+        table = self._table("words").rechunk()
+        return table if "stop" in table.columns else table.with_columns(stop=False)
 
     @cached_property
     def forms(self) -> pl.DataFrame:
-        return self._table("forms").rechunk().with_row_index("id")
+        """A row for each form of a word in each `pos` and `tag`, which formats 1 and 2 lack."""
+        table = self._table("forms").rechunk().with_row_index("id")
+        lacking = [name for name in ("pos", "tag", "standard") if name not in table.columns]
+        return table.with_columns(pl.lit(None, pl.String).alias(name) for name in lacking)
+
+    @cached_property
+    def _usual_words(self) -> pl.DataFrame:
+        """Each `form`, the `word` that it most often belongs to, and whether that is `stop`."""
+        uses = self.forms.group_by("form", "word").agg(pl.col("uses").arr.sum().sum())
+        usual = uses.sort("uses", "word").unique("form", keep="last").select("form", "word")
+        return usual.with_columns(self.words["stop"].gather(usual["word"]))
+
+    @cached_property
+    def content_forms(self) -> pl.DataFrame:
+        """Each `form` that is no stop word, and the `word` that it most often belongs to."""
+        return self._usual_words.filter(~pl.col("stop")).drop("stop")
+
+    @cached_property
+    def stop_forms(self) -> frozenset[str]:
+        if not self.words["stop"].any():
+            return stopwords(self.language)
+        return frozenset(self._usual_words.filter("stop")["form"])
+
+    @cached_property
+    def tags(self) -> frozenset[str]:
+        """The parts of speech that tagged files gave, in their own tag set and in lower case."""
+        return frozenset(self.forms["tag"].drop_nulls().unique().str.to_lowercase())
 
     @cached_property
     def names(self) -> list[str]:
@@ -93,8 +125,13 @@ class Texts:
 
     @cached_property
     def distinct(self) -> np.ndarray:
-        """For each word and period, its uses in sentences that are not repeats."""
-        return self.words["distinct"].to_numpy()
+        """For each word and period, its uses in sentences that are not repeats.
+
+        A stop word has none, which keeps it out of all that is chosen by frequency.
+        """
+        return np.asarray(
+            self.words["distinct"].to_numpy() * ~self.words["stop"].to_numpy()[:, None]
+        )
 
     @cached_property
     def rarity(self) -> np.ndarray:
@@ -134,6 +171,13 @@ class Texts:
             return read_blocks(self.folder, ids)
         found = self._table("sentences", pl.col("sentence").is_in(ids.unique().implode()))
         return found[found["sentence"].search_sorted(ids)].drop("sentence")
+
+    def sentences_matching(self, pattern: str) -> pl.DataFrame:
+        """Return the rows of the sentences' table whose text has a match."""
+        matches = pl.col("text").str.contains(pattern)
+        if self.bounds[-1] <= IN_MEMORY:
+            return self._all_sentences.filter(matches)
+        return self._table("sentences", matches)
 
     @cached_property
     def _in_title_case(self) -> bool:
@@ -192,8 +236,9 @@ class Texts:
         self, words: Sequence[int] | None = None, period: int | None = None
     ) -> Iterator[pl.DataFrame]:
         """Yield what `uses` returns, in one small part or more, reading little else."""
-        where = pl.lit(True)
-        if words is not None:
+        if words is None:
+            where = ~pl.lit(self.words["stop"]).gather(pl.col("word"))
+        else:
             where = pl.col("word").is_in(pl.Series(words, dtype=pl.UInt32).implode())
         if period is not None:
             first, stop = map(int, self.bounds[period : period + 2])
@@ -207,7 +252,10 @@ class Texts:
             yield uses.with_columns(self.period_of(uses["sentence"]), end=end).drop("length")
 
     def uses(self, words: Sequence[int] | None = None, period: int | None = None) -> pl.DataFrame:
-        """Return `word`, `form`, `sentence`, `start`, `end`, `repeat` and `period`."""
+        """Return `word`, `form`, `sentence`, `start`, `end`, `repeat` and `period`.
+
+        Without `words`, these are the uses of all but the stop words.
+        """
         return pl.concat(self.use_parts(words, period), rechunk=True)
 
     @cached_property

@@ -77,8 +77,7 @@ def _collocates(texts: Texts, chosen: Selection, uses: pl.DataFrame) -> pl.DataF
         for text, start, end in _rows(uses)
     ]
     found = _listed(uses, "form", near)
-    forms = texts.forms.join(found, on="form", how="semi").sort(pl.col("uses").arr.sum(), "word")
-    found = found.join(forms.unique("form", keep="last").select("form", "word"), on="form")
+    found = found.join(texts.content_forms, on="form")
     found = found.drop("form").filter(pl.col("word").ne_missing(chosen.word)).unique()
     names = texts.words["word"].gather(found["word"])
     return found.with_columns(names.alias("with"), kind=pl.lit("collocate"))
@@ -86,7 +85,7 @@ def _collocates(texts: Texts, chosen: Selection, uses: pl.DataFrame) -> pl.DataF
 
 def _frames(texts: Texts, chosen: Selection, uses: pl.DataFrame) -> pl.DataFrame:
     """A frame is the word with the function word just before it, or just after it."""
-    small, name = stopwords(texts.language), chosen.name
+    small, name = stopwords(texts.language), chosen.citation
     frames = [
         [f"{before} {name}"] * (before in small) + [f"{name} {after}"] * (after in small)
         for before, after in (adjacent(*row) for row in _rows(uses))

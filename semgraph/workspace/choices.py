@@ -2,8 +2,7 @@
 
 from typing import Literal
 
-import stop_words
-
+from semgraph.corpus.index.stopwords import language_names
 from semgraph.errors import worded
 from semgraph.settings import Frozen, Settings, choose
 
@@ -43,11 +42,8 @@ class Choices(Frozen):
 
 
 def languages() -> dict[str, str]:
-    """Return the name of each language that has both lemmas and stop words."""
-    from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
-
-    names = sorted(stop_words.LANGUAGE_MAPPING.items(), key=lambda pair: pair[1])
-    return {code: name.title() for code, name in names if code in SUPPORTED_LANGUAGES}
+    """Return the name of each language by its code, in the order of the names."""
+    return dict(sorted(language_names().items(), key=lambda pair: pair[1]))
 
 
 def for_page(said: str | Exception) -> str:

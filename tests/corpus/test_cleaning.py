@@ -36,9 +36,10 @@ def index(*texts, cleaning=OCR):
 
 
 def read(*texts, cleaning=OCR):
-    """Return each use as it is shown, with the form that it is indexed under."""
+    """Return each content word as it is shown, with the form that it is indexed under."""
     found = index(*texts, cleaning=cleaning)
-    uses = found.uses.sort("sentence", "start").select("sentence", "start", "length", "form")
+    uses = found.uses.filter(~found.words["stop"].gather(found.uses["word"]))
+    uses = uses.sort("sentence", "start").select("sentence", "start", "length", "form")
     return [
         (found.sentences["text"][sentence][start : start + length], found.forms["form"][form])
         for sentence, start, length, form in uses.iter_rows()
@@ -110,7 +111,9 @@ def test_the_report_counts_every_change():
 def test_a_list_joins_spellings_and_either_finds_the_word(tmp_path, ocr):
     text = "Der Muth und der Mut und die Wuth."
     found = index(text, cleaning=Cleaning("de", ocr, (("muth", "mut"), ("wuth", ""))))
-    assert found.words.select("word", pl.col("uses").arr.sum()).rows() == [("Mut", 2)]
+    assert found.words.filter(stop=False).select("word", pl.col("uses").arr.sum()).rows() == [
+        ("Mut", 2)
+    ]
     assert found.sentences["text"].to_list() == [text]
     write_texts(tmp_path, found, documents(text))
     assert select(Texts(tmp_path, "de", 0), "Muth").key == "Mut"

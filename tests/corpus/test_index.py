@@ -46,8 +46,10 @@ def news(tmp_path):
     )
 
 
-def test_only_content_words_are_indexed(news):
-    assert news.names == ["aid", "came", "casinos", "foreign", "medium", "state", "trump", "union"]
+def test_only_content_words_count_for_vectors_and_the_vocabulary(news):
+    counted = [name for name, uses in zip(news.names, news.distinct, strict=True) if uses.any()]
+    assert sorted({news.names[word] for word in news.uses()["word"]}) == counted
+    assert " ".join(counted) == "aid came casinos foreign media medium state trump union"
 
 
 def test_a_word_covers_its_inflections_at_their_places(news):
@@ -76,7 +78,6 @@ def test_exact_forms_exclusions_and_phrases(news, typed, expected):
     ("typed", "message"),
     [
         ("trmup", "Near spellings: trump"),
-        ("the", "stop words"),
         ("aid -cats", "forms of 'aid'"),
         ("trumps -trump", "one form"),
         ("", "No word"),

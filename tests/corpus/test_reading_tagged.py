@@ -196,4 +196,5 @@ def test_damage_raises_no_other_error_and_leaves_uses_in_place(built, name, star
     cut = int(start * len(FILES[name]))
     with suppress(CorpusError):
         texts = built({name: FILES[name][:cut] + junk + FILES[name][cut + length :]})[1]
-        assert {use.split("\0")[0].lower() for use in uses(texts, "\0")} == set(texts.forms["form"])
+        content = texts.forms.filter(~texts.words["stop"].gather(texts.forms["word"]))
+        assert {use.split("\0")[0].lower() for use in uses(texts, "\0")} == set(content["form"])

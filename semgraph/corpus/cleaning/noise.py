@@ -6,7 +6,6 @@ from itertools import islice
 
 import numpy as np
 import polars as pl
-import stop_words
 from simplemma.strategies import DefaultDictionaryFactory
 
 from semgraph.corpus.cleaning.misreadings import Speller
@@ -16,8 +15,7 @@ from semgraph.corpus.index.stopwords import stopwords
 RECURRING = 3  # uses; a smudge does not come out the same way so often
 UNSEEN = 0.5  # the part of its letter triples that no word of the language may have
 DICTIONARY_SAMPLE = 200_000
-FOREIGN = ("de", "fr", "es", "it", "nl", "pt", "ru")
-LATIN = "et est non ad cum quod qui quae sed ut ex sunt esse enim autem etiam nec atque vel ab"
+FOREIGN = ("en", "de", "fr", "es", "it", "la", "nl", "pt", "ru")
 FEWEST_SIGNS = 2  # function words of another language in a sentence
 
 
@@ -61,9 +59,7 @@ def in_foreign_sentence(uses: pl.DataFrame, speller: Speller) -> np.ndarray:
         return np.bincount(sentence, forms.is_in(list(words)).to_numpy())
 
     own = stopwords(speller.language)
-    lists = [stopwords(code) if code == "en" else stop_words.get_stop_words(code)
-             for code in ("en", *FOREIGN) if code != speller.language]  # fmt: skip
-    others = [{word for word in words if len(word) > 1} - own for words in [*lists, LATIN.split()]]
+    others = [{word for word in stopwords(code) if len(word) > 1} - own for code in FOREIGN]
     signs = np.max([count(words) for words in others], 0)
     suspect = (signs >= FEWEST_SIGNS) & (signs > count(own))
     seen = forms.filter(suspect[sentence]).unique()

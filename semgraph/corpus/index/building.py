@@ -10,8 +10,11 @@ import polars as pl
 from semgraph.corpus import chunks
 from semgraph.corpus.chunks import Chunks, buckets
 from semgraph.corpus.cleaning.cleaner import Cleaner, Cleaning
-from semgraph.corpus.index.lexicon import CASED, lexicon_of, name_words
-from semgraph.corpus.index.phrases import phrase_uses
+from semgraph.corpus.index.compounds import also_spaced, join_spellings, part_uses, solid_compounds
+from semgraph.corpus.index.lexicon import CASED, lexicon_of, with_forms
+from semgraph.corpus.index.naming import name_words
+from semgraph.corpus.index.phrases import count_pairs, phrase_uses, with_halves
+from semgraph.corpus.index.readings import read_words
 from semgraph.corpus.index.scanning import Scan, Split, in_batches, split
 from semgraph.corpus.readers.tagged import matching
 from semgraph.errors import CorpusError, Message
@@ -52,29 +55,34 @@ def index_documents(
     advance: Callable[[int], None] = lambda documents: None,
     cleaning: Cleaning | None = None,
     pos: Sequence[str] = (),
+    stop_words: Sequence[str] | None = None,
 ) -> Index:
-    """Return the index of documents that are sorted by period, keeping the words that are `pos`."""
+    """Return the index of documents that are sorted by period, keeping the words that are `pos`.
+
+    `stop_words` replace the language's own.
+    """
     parts = chunks.parts_of(documents)
     read: Split = partial(split, language=language)
     cleaner = Cleaner(cleaning, read, in_batches(parts)) if cleaning else None
     scan = Scan(len(periods))
     scan.read(in_batches(parts), cleaner.read if cleaner else read, advance)
     spellings = scan.take_spellings()
-    size = len(spellings)
-    lexicon = _lexicon(spellings, language, pos)
-    uses, lexicon = _content(scan.take_words(), lexicon, size)
-    sources = [uses]
-    if phrases:
-        more_uses, more_lexicon = _phrases(Chunks(phrase_uses(uses, size + 1)), lexicon, size)
-        sources.append(more_uses)
-        lexicon = pl.concat([lexicon, more_lexicon], how="diagonal_relaxed")
-        size += len(more_lexicon)
-
-    lexicon = lexicon.join(name_words(lexicon), on="lemma").with_columns(
+    if spellings.is_empty():
+        raise CorpusError(
+            Message("The corpus's texts hold no words.", "Name the right one with {text_column}.")
+        )
+    tagged, readings = read_words(scan.take_words(), with_forms(spellings, language), language)
+    size = len(readings)
+    lexicon = with_halves(_lexicon(readings, language, pos, stop_words), language)
+    uses, lexicon = _indexed(tagged, lexicon, size)
+    sources, lexicon = _with_pairs(uses, lexicon, size, language, phrases)
+    lexicon = name_words(lexicon, language).with_columns(
         word_id=pl.col("word").rank("dense") - 1,
-        form_id=pl.struct("form", "word").rank("dense") - 1,
+        form_id=pl.struct("form", "word", pl.col("pos", "tag").fill_null("")).rank("dense") - 1,
     )
-    ids = _by_id(lexicon, size, word="word_id", form="form_id")
+    ids = _by_id(
+        lexicon, max(size, lexicon["id"].to_numpy().max() + 1), word="word_id", form="form_id"
+    )
 
     def located() -> Iterator[tuple[int, pl.DataFrame]]:
         length = (pl.col("end") - pl.col("start")).cast(pl.UInt8).alias("length")
@@ -103,16 +111,14 @@ def index_documents(
     )
 
 
-def _lexicon(spellings: pl.DataFrame, language: str, pos: Sequence[str]) -> pl.DataFrame:
-    if spellings.is_empty():
-        raise CorpusError(
-            Message("The corpus's texts hold no words.", "Name the right one with {text_column}.")
-        )
+def _lexicon(
+    readings: pl.DataFrame, language: str, pos: Sequence[str], stop_words: Sequence[str] | None
+) -> pl.DataFrame:
     if pos:
-        kept = matching(spellings["pos"].drop_nulls().unique().to_list(), pos)
-        spellings = spellings.filter(pl.col("pos").is_in(kept))
-    lexicon = lexicon_of(spellings, language)
-    if lexicon.is_empty():
+        kept = matching(readings["tag"].drop_nulls().unique().to_list(), pos)
+        readings = readings.filter(pl.col("tag").is_in(kept))
+    lexicon = lexicon_of(readings, language, stop_words)
+    if lexicon["stop"].all():
         what = "The words that --pos keeps are" if pos else "The corpus's texts hold"
         raise CorpusError(f"{what} only stop words and numerals.")
     return lexicon
@@ -125,47 +131,68 @@ def _by_id(lexicon: pl.DataFrame, size: int, **columns: str | pl.Expr) -> pl.Dat
     return every.join(found, "id", "left", maintain_order="left").drop("id").rechunk()
 
 
-def _content(
+def _indexed(
     words: Iterable[pl.DataFrame], lexicon: pl.DataFrame, size: int
 ) -> tuple[Chunks, pl.DataFrame]:
-    """Return the uses of content words, and the lexicon with each spelling's `capitals`.
+    """Return the uses of the lexicon's words, and the lexicon with each spelling's `capitals`.
 
     A capital is `telling` inside a sentence that is not in Title Case.
     """
-    known = _by_id(
-        lexicon,
-        size,
-        lemma=pl.col("lemma").rank("dense"),
-        capital=pl.col("spelling").str.contains(r"^\p{Lu}"),
-    )
+    halves = {side: pl.when(~pl.col("stop")).then(side) for side in ("left", "right")}
+    known = _by_id(lexicon, size, capital="capital", **halves)
     spooled, telling = Chunks(), np.zeros(size, np.int64)
     for found in words:
-        uses = found.hstack(known[found["spelling"]]).drop_nulls("lemma")
-        sentence = uses["sentence"].to_numpy()
-        part = np.bincount(sentence, uses["capital"].to_numpy()) / np.bincount(sentence).clip(1)
-        tells = (part[sentence] < 0.6) & (uses["start"].to_numpy() > 1)
-        np.add.at(telling, uses["spelling"].to_numpy()[tells], 1)
+        uses = found.hstack(known[found["spelling"]]).drop_nulls("capital")
+        content = uses.drop_nulls("left")
+        sentence = content["sentence"].to_numpy()
+        part = np.bincount(sentence, content["capital"].to_numpy()) / np.bincount(sentence).clip(1)
+        tells = (part[sentence] < 0.6) & (content["start"].to_numpy() > 1)
+        np.add.at(telling, content["spelling"].to_numpy()[tells], 1)
         spooled.append(uses.drop("capital"))
     told = pl.Series(telling)[lexicon["id"]]
-    capitals = told * known["capital"][lexicon["id"]].cast(pl.Int64)
-    return spooled, lexicon.with_columns(telling=told, capitals=capitals).drop("spelling")
+    return spooled, lexicon.with_columns(telling=told, capitals=told * lexicon["capital"])
+
+
+def _with_pairs(
+    uses: Chunks, lexicon: pl.DataFrame, size: int, language: str, phrases: bool
+) -> tuple[list[Chunks], pl.DataFrame]:
+    """Return all uses, and the lexicon with the phrases and the compounds that are also spaced."""
+    solids = solid_compounds(lexicon, language)
+    if not phrases:
+        return [uses], join_spellings(
+            lexicon, solids.clear().select("lemma", phrase="lemma"), language
+        )
+    found, spaced = count_pairs(uses, 2 * size + 1, solids["pair"])
+    solids = solids.join(spaced, "pair")
+    found = pl.concat([found, also_spaced(solids)])
+    more_uses, entries = _phrases(Chunks(phrase_uses(uses, found)), lexicon, size)
+    spelt_apart = solids.join(entries.select("pair", phrase="lemma").unique(), "pair")
+    lexicon = pl.concat([lexicon, entries], how="diagonal_relaxed")
+    sources = [uses, more_uses, Chunks(part_uses(uses, solids))]
+    return sources, join_spellings(lexicon, spelt_apart, language)
 
 
 def _phrases(uses: Chunks, lexicon: pl.DataFrame, first_id: int) -> tuple[Chunks, pl.DataFrame]:
-    def joined(column: str) -> pl.Expr:
-        return pl.col(column) + " " + pl.col(f"{column}_right")
+    def joined(column: str, second: str | None = None) -> pl.Expr:
+        return pl.col(column) + " " + pl.col(f"{second or column}_2")
 
     pairs = pl.concat(part.group_by("first", "second").len() for part in uses)
     pairs = pairs.group_by("first", "second").sum().sort("first", "second")
     pairs = pairs.with_row_index("spelling", first_id)
+    halves = lexicon.drop("spelling")
+    finite = (pl.col("pos") == "verb") & ~pl.col("modern").str.contains("(ed|ing)$")
     entries = (
-        pairs.join(lexicon, left_on="first", right_on="id")
-        .join(lexicon, left_on="second", right_on="id")
+        pairs.join(halves, left_on="first", right_on="id")
+        .join(halves, left_on="second", right_on="id", suffix="_2")
         .select(
-            id="spelling", count="len", form=joined("form"), lemma=joined("lemma"),
-            listed=pl.col("listed") & pl.col("listed_right"),
-            telling=pl.col("len") * (pl.col("telling_right") >= TELLING * pl.col("count_right")),
-            capitals=pl.col("len") * (pl.min_horizontal("capitals", "capitals_right") > 0),
+            id="spelling", count="len", form=joined("form"), modern=joined("modern"),
+            lemma=joined("left_lemma", "right_lemma"),
+            pair=pl.col("left").cast(pl.UInt64) * 2**32 + pl.col("right_2"),
+            pos=pl.when(finite).then("pos").otherwise("pos_2"),
+            listed=pl.col("listed") & pl.col("listed_2"),
+            stop=False,
+            telling=pl.col("len") * (pl.col("telling_2") >= TELLING * pl.col("count_2")),
+            capitals=pl.col("len") * (pl.min_horizontal("capitals", "capitals_2") > 0),
         )
     )  # fmt: skip
     found = (part.join(pairs, on=["first", "second"]) for part in uses)
@@ -177,7 +204,9 @@ def _counted(
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
     """Return the tables of words and of forms, with their uses in each period."""
     words = _words(lexicon, language)
-    forms = lexicon.unique("form_id").sort("form_id").select("form", word="word_id")
+    forms = lexicon.unique("form_id").sort("form_id")
+    respelt = pl.when(pl.col("standard") != pl.col("form")).then("standard")
+    forms = forms.select("form", "pos", "tag", standard=respelt, word="word_id")
     of_words, distinct = (np.zeros((len(words), periods), np.uint32) for _ in range(2))
     of_forms, one = np.zeros((len(forms), periods), np.uint32), np.uint32(1)
     for period, found in uses:
@@ -196,5 +225,6 @@ def _words(lexicon: pl.DataFrame, language: str) -> pl.DataFrame:
     unlisted = (count * ~pl.col("listed")).sum() > 0.5 * count.sum()
     by_case = (telling >= TELLING * count.sum()) & (language not in CASED)
     name = pl.when(by_case).then(pl.col("capitals").sum() > 0.7 * telling).otherwise(unlisted)
-    table = lexicon.group_by("word").agg(pl.col("lemma").first(), name=name)
+    stop = (count * pl.col("stop")).sum() > 0.5 * count.sum()
+    table = lexicon.group_by("word").agg(pl.col("lemma").first(), name=name, stop=stop)
     return table.sort("word")

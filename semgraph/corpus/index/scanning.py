@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 
 from semgraph.corpus.chunks import Chunks
+from semgraph.corpus.grammar.segmenting import SEGMENTERS, segmenter
 from semgraph.corpus.index.repeats import Repeats
 from semgraph.corpus.index.sentences import FIELD, split_sentences, split_words
 from semgraph.corpus.readers.tagged import tagged_words
@@ -33,11 +34,29 @@ def in_batches(parts: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
 def split(documents: pl.DataFrame, language: str) -> tuple[pl.DataFrame, pl.DataFrame]:
     """Return the documents' sentences and words. A word from a tagged file has a `tag`."""
     sentences = split_sentences(documents, language)
+    if language in SEGMENTERS:
+        lines = sentences.select("text", "tags").iter_rows()
+        tags = [own or _segmented(text, language) for text, own in lines]
+        sentences = sentences.with_columns(tags=pl.Series(tags, dtype=pl.String))
     words = split_words(sentences.filter(pl.col("tags").is_null()), language)
     if sentences["tags"].count():
         tagged = tagged_words(sentences.drop_nulls("tags"))
         words = pl.concat([words, tagged], how="diagonal").sort("sentence", maintain_order=True)
     return sentences.drop("tags"), words
+
+
+def _segmented(text: str, language: str) -> str:
+    """Return a sentence's words as a tagged file would give them."""
+    words, end = [], 0
+    for word, lemma, pos in segmenter(language)(text):
+        if (
+            any(map(str.isalnum, word))
+            and FIELD not in word
+            and (start := text.find(word, end)) >= 0
+        ):
+            words.append(FIELD.join((text[end:start], word, lemma, pos)))
+            end = start + len(word)
+    return "\t".join(words)
 
 
 class Scan:
@@ -103,12 +122,12 @@ class Scan:
         )  # fmt: skip
 
     def take_spellings(self) -> pl.DataFrame:
-        """Return `id`, `spelling`, `count`, and the `lemma` and `pos` that a tagged file gave."""
+        """Return `id`, `spelling`, `count`, and the `lemma` and `tag` that a tagged file gave."""
         keys, self._ids = pl.Series(list(self._ids), dtype=pl.String), {}
         counts = np.zeros(len(keys), np.int64)
         for words in self._words:
             np.add.at(counts, words["spelling"].to_numpy(), 1)
-        fields = keys.str.splitn(FIELD, 3).struct.rename_fields(["spelling", "lemma", "pos"])
+        fields = keys.str.splitn(FIELD, 3).struct.rename_fields(["spelling", "lemma", "tag"])
         table = fields.struct.unnest().with_columns(pl.all().replace("", None), count=counts)
         return table.with_row_index("id")
 

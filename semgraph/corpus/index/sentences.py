@@ -8,13 +8,28 @@ import sentencex
 
 LONGEST = 2000  # characters; text without full stops is cut into pieces of this length
 LETTER = r"[\p{L}\p{M}\p{N}]"
-WORD = rf"{LETTER}+(?:[-'’\u00ad]{LETTER}+)*"
+WORD = rf"(?:(?:[A-Za-z]\.){{2,}}|{LETTER}+(?:[-‐‑'’\u00ad]{LETTER}+)*)"  # U.S., or post-war
 BETWEEN = r"[^\p{L}\p{M}\p{N}]*"
 BLANK_LINE = re.compile(r"\n[ \t]+\n")  # ends a paragraph, as an empty one does
 MARK = r"[:;|—]| [-–]+ |--"  # what may end a heading
 FIELD = "\x1f"  # divides a word from its lemma and its part of speech
-# What an apostrophe joins to a word without being part of it: Trump's, l'homme.
-CLITICS = {"en": r"(?i)['’](s|d|ll|re|ve|m)$", "de": r"['’]s$"}
+# What is joined to a word without being part of it: Trump's, dit-il, l'homme. The 'd of lou'd is.
+CLITICS = {
+    "en": r"(?i)^(?:(i|you|ye|s?he|it|we|they|who|that|there|what|how|where)['’]d"
+    r"|(.*)['’](?:s|ll|re|ve|m))$",
+    "de": r"^(.*)['’]s$",
+    "fr": r"(?i)^(.*?)(?:-t)?-(?:je|tu|on|nous|ils?|elles?)$",
+    "tr": r"^(.*?)['’].*",
+}  # fmt: skip
+# What the tagger needs to know of punctuation and clitics, each with the pattern that shows it.
+PUNCTUATION = {
+    ",": r"[,;–—]|--| - ",
+    ":": r"[:.!?|]",
+    "(": r"[(\[]",
+    ")": r"[)\]]",
+    '"': r"[\"“”„«»‘`]| '",
+}
+SIGNS = ("", *PUNCTUATION, ".", "'s", "'d", "'ll", "'re", "'ve", "'m")
 ELISIONS = r"(?i)^(\p{L}{1,2}|[dns]ell|all|dall|\p{L}*qu)['’]"
 ELIDING = ("fr", "it", "ca")
 
@@ -56,7 +71,8 @@ def split_words(sentences: pl.DataFrame, language: str) -> pl.DataFrame:
     """Return `sentence`, `start`, `end` and `spelling` for each word, in order.
 
     `joined` says that only a space parts the word from the one before, and `marked` that a colon,
-    a bar or a dash does. Hyphens stay inside words.
+    a bar or a dash does. `sign` and `clitic` are the places in `SIGNS` of what precedes and follows
+    it, or 0. Hyphens stay inside words.
 
     >>> text = pl.DataFrame({"sentence": [0], "text": ["Li's post-war job."]})
     >>> split_words(text, "en").select("spelling", "start", "end").rows()
@@ -76,12 +92,21 @@ def split_words(sentences: pl.DataFrame, language: str) -> pl.DataFrame:
     bare = piece.str.replace(f"^{BETWEEN}", "")
     if language in ELIDING:
         bare = bare.str.replace(ELISIONS, "")
-    shapes = pieces.select(piece.unique()).with_columns(
+    shapes = pieces.select(piece.unique()).with_columns(bare=bare)
+    bare, gap = pl.col("bare"), piece.str.head(pl.col("lead"))
+    shapes = shapes.with_columns(
         lead=length - bare.str.len_chars(),
+        spelling=bare.str.replace(CLITICS[language], "$1$2") if language in CLITICS else bare,
+    )
+    clitic = bare.str.slice(spelling.str.len_chars()).str.to_lowercase().str.replace("’", "'")
+    signs = [pl.when(gap.str.contains(p)).then(SIGNS.index(s)) for s, p in PUNCTUATION.items()]
+    shapes = shapes.select(
+        piece, spelling, "lead",
         marked=piece.str.contains(MARK),
         spaced=piece.str.starts_with(" "),
-        spelling=bare.str.replace(CLITICS[language], "") if language in CLITICS else bare,
-    )
+        sign=pl.coalesce(*signs, 0).cast(pl.UInt8),
+        clitic=clitic.replace_strict(SIGNS, range(len(SIGNS)), default=0, return_dtype=pl.UInt8),
+    )  # fmt: skip
     start = pl.col("at") + pl.col("lead")
     return pieces.join(shapes, on="piece", how="left", maintain_order="left").select(
         sentence,
@@ -90,4 +115,6 @@ def split_words(sentences: pl.DataFrame, language: str) -> pl.DataFrame:
         end=(start + spelling.str.len_chars()).cast(pl.UInt16),
         joined=(pl.col("lead") == 1) & pl.col("spaced"),
         marked="marked",
+        sign="sign",
+        clitic="clitic",
     )

@@ -1,0 +1,1 @@
+"""What differs from language to language: spellings, parts of speech and lemmas."""

@@ -47,13 +47,13 @@ def build(
     return open(out)
 
 
-def update(path: str | Path, quiet: bool = False) -> "Study":
-    """Find a study's senses anew with today's model, from its own sentences, and open it."""
+def update(path: str | Path, *, periods: str | None = None, quiet: bool = False) -> "Study":
+    """Build a study again from its own sentences, with today's model or other periods."""
     from semgraph.pipeline.updating import update_study
     from semgraph.terminal import progress_bars
 
     with progress_bars(quiet) as progress:
-        update_study(Path(path).expanduser(), progress)
+        update_study(Path(path).expanduser(), progress, periods)
     return open(path)
 
 

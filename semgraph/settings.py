@@ -154,7 +154,7 @@ OTHER_LANGUAGES = ("FacebookAI/xlm-roberta-base",) * 2
 def choose(**options: Any) -> Settings:
     """Return the settings of a preset and a language, with every option that is not None on top.
 
-    Options are the fields of `Settings` and of `Reading`.
+    Options are the fields of `Settings` and of `Reading`, `target_uses` and `indexed_uses`.
 
     >>> settings = choose(preset="paper", periods="5y", model=None)
     >>> settings.vectors.min_count, settings.reading.periods, settings.model
@@ -174,6 +174,8 @@ def choose(**options: Any) -> Settings:
     if "model" in given and Path(given["model"]).is_dir():
         # Whoever gives a folder may have no network to fetch a second model over.
         chosen["sense_model"] = given["model"]
+    if sizes := {k: given.pop(f"{k}_uses") for k in ("target", "indexed") if f"{k}_uses" in given}:
+        given["sample_sizes"] = dict((chosen | given).get("sample_sizes", SampleSizes())) | sizes
     try:
         settings = Settings.model_validate({**chosen, "reading": reading, **given})
     except ValidationError as error:

@@ -39,6 +39,10 @@ def build(
     vocabulary: Annotated[
         int | None, Option(help="Words to index; 0: only --words and their neighbours.")
     ] = None,
+    target_uses: Annotated[
+        int | None, Option(min=1, help="Uses to read of each target word in each period.")
+    ] = None,
+    indexed_uses: Annotated[int | None, Option(min=1, help="The same for indexed words.")] = None,
     language: Language = None,
     model: Model = None,
     sense_model: Annotated[str | None, Option(help="The model whose vectors sort uses.")] = None,
@@ -78,7 +82,7 @@ def build(
         date_column=date_column, text_column=text_column, date_order=date_order,
         period_column=period_column, group_column=group_column, sample=sample, seed=seed,
         ocr=ocr, spellings=spellings and read_spellings(spellings), pos=pos, lemmas=lemmas,
-        encoding=encoding,
+        encoding=encoding, target_uses=target_uses, indexed_uses=indexed_uses,
     )  # fmt: skip
     with _interruptible(), terminal.progress_bars() as progress:
         stages = api.run_build(corpus, out, settings, progress, scheduler, device)
@@ -95,10 +99,12 @@ def build(
     terminal.say(f'Built {out}. Open it with: semgraph app "{out}"')
 
 
-def update(study: Annotated[Path, Argument(help="The study's folder.")]) -> None:
-    """Find a study's senses anew with today's model. It needs only the study."""
+def update(
+    study: Annotated[Path, Argument(help="The study's folder.")], periods: Periods = None
+) -> None:
+    """Build a study again from its own sentences, with today's model or other periods."""
     with _interruptible():
-        api.update(study)
+        api.update(study, periods=periods)
     terminal.say(f"Updated {study}.")
 
 

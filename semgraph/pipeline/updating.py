@@ -1,11 +1,19 @@
-"""Find the senses of a study anew, with today's model, from the sentences that it holds."""
+"""Build a study again from the sentences that it holds: with today's model, or other periods."""
 
 from pathlib import Path
 
+import polars as pl
+
+from semgraph.corpus.documents import Documents, read_documents
+from semgraph.corpus.rows import Rows
+from semgraph.errors import CorpusError
 from semgraph.pipeline.job import Report, run_job
-from semgraph.progress import Progress
-from semgraph.settings import choose
+from semgraph.progress import Progress, Step
+from semgraph.settings import Reading, choose
+from semgraph.store.contents import Contents
+from semgraph.store.documents import documents_of
 from semgraph.store.manifest import FORMAT, read_manifest
+from semgraph.store.texts import Texts
 
 # What studies of formats 1 and 2 got for senses, unless their user chose a model.
 FORMER_DEFAULTS = (
@@ -16,11 +24,32 @@ FORMER_DEFAULTS = (
 )
 
 
-def update_study(folder: Path, progress: Progress) -> Report:
-    """The study stays readable meanwhile. Its words, word vectors and tuning are kept."""
+def update_study(folder: Path, progress: Progress, periods: str | None = None) -> Report:
+    """The study stays readable meanwhile. In its own periods, it keeps its words and tuning."""
     manifest = read_manifest(folder)
     old = manifest.settings.seen_from(folder)
     changes: dict[str, object] = {"words": old.words or manifest.targets}
     if manifest.format < FORMAT and old.sense_model in FORMER_DEFAULTS:
         changes["sense_model"] = choose(preset=old.preset, language=old.language).sense_model
-    return run_job(manifest, folder, old.model_copy(update=changes), progress)
+    if periods is None:
+        return run_job(manifest, folder, old.model_copy(update=changes), progress)
+    changes["reading"] = old.reading.model_copy(update={"periods": periods, "period_column": None})
+    progress.start(Step.READING)
+    documents = _in_periods(Contents(folder, manifest).texts, periods, old.seed)
+    return run_job(documents, folder, old.model_copy(update=changes), progress)
+
+
+def _in_periods(texts: Texts, periods: str, seed: int) -> Documents:
+    rows = Rows()
+    for part in documents_of(texts):
+        rows.add(part)
+    documents = read_documents(rows, Reading(periods=periods), seed)
+    lost = documents.skipped.filter(~pl.col("why").str.starts_with("duplicate"))
+    if len(lost):
+        where, why = lost.row(0)
+        raise CorpusError(
+            f"These periods would take {len(lost):,} documents out of the study, such as {where} "
+            f"({why}). Nothing was changed. Give periods that cover all of its dates, or build a "
+            "new study from your texts."
+        )
+    return documents

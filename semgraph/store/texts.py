@@ -36,16 +36,16 @@ def write_texts(folder: Path, index: "Index", documents: pl.DataFrame | Chunks) 
         if (table := getattr(index, name)) is not None:
             table.rechunk().write_parquet(folder / f"{name}.parquet", compression_level=7)
     own = (part.select("source", pl.col(f"^{OWN}.*$")) for part in parts_of(documents))
-    _write_parts(folder, "documents", own)
-    _write_parts(folder, "sentences", index.sentence_parts())
+    write_parts(folder, "documents", own)
+    write_parts(folder, "sentences", index.sentence_parts())
     found = [identities(part["text"]) for part in index.sentence_parts()]
     write_array(folder / IDENTITIES, np.concatenate(found))
-    _write_parts(folder, "uses", index.use_parts())
+    write_parts(folder, "uses", index.use_parts())
     if index.periods["sentences"].sum() > IN_MEMORY:
         write_blocks(folder, index.sentence_parts())
 
 
-def _write_parts(folder: Path, name: str, parts: Iterable[pl.DataFrame]) -> None:
+def write_parts(folder: Path, name: str, parts: Iterable[pl.DataFrame]) -> None:
     tables = (part.to_arrow() for part in in_rows(parts, ROWS[name]))
     first = next(tables)
     rising = {c: "DELTA_BINARY_PACKED" for c in ("sentence", "document", "unit")}

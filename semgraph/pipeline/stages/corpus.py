@@ -14,6 +14,7 @@ from semgraph.corpus.index.building import index_documents
 from semgraph.corpus.index.stopwords import stopwords
 from semgraph.progress import Progress, Step
 from semgraph.settings import Settings
+from semgraph.store.documents import write_tagged
 from semgraph.store.texts import write_texts
 
 
@@ -38,6 +39,7 @@ def index_corpus(
     )  # fmt: skip
     progress.start(Step.WRITING_INDEX)
     write_texts(folder, index, parts)
+    write_tagged(folder, parts)
 
 
 def corpus_fingerprint(documents: Documents) -> str:

@@ -1,14 +1,13 @@
 """Everything that is concluded from one word's vectors, for a study and for an evaluation alike."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
 
-from semgraph.senses.change import change_p
 from semgraph.senses.propose import Proposal, propose
 from semgraph.senses.score import change_scores
+from semgraph.settings import SenseSettings
 
 
 @dataclass(frozen=True)
@@ -17,11 +16,6 @@ class Findings:
 
     proposal: Proposal
     scores: np.ndarray
-    test: Callable[[], float]
-
-    @property
-    def p(self) -> float:
-        return self.test()
 
     @property
     def score(self) -> float:
@@ -33,21 +27,12 @@ def vectors_of(uses: pl.DataFrame) -> np.ndarray:
     return uses["vector"].to_numpy().astype(np.float32)
 
 
-def senses_of(uses: pl.DataFrame) -> Proposal:
-    """Sort uses that have a `vector`, a `period`, and their sentence's `formula`."""
-    periods, formula = uses["period"].to_numpy().astype(int), uses["formula"].to_numpy()
-    return propose(vectors_of(uses), periods, formula)
+def senses_of(uses: pl.DataFrame, settings: SenseSettings) -> Proposal:
+    """Sort uses that have a `vector`, and their sentence's `formula`."""
+    return propose(vectors_of(uses), uses["formula"].to_numpy(), settings)
 
 
-def findings(uses: pl.DataFrame, count: int, seed: int) -> Findings:
-    """Sort uses into senses, and measure and test their change over `count` periods.
-
-    Beyond what `senses_of` needs, each use has its sentence's `unit`.
-    """
-    proposal, vectors = senses_of(uses), vectors_of(uses)
-    periods, units = uses["period"].to_numpy().astype(int), uses["unit"].to_numpy()
-    return Findings(
-        proposal,
-        change_scores(vectors, proposal.sense, periods, count),
-        lambda: change_p(proposal.sense, periods, units, seed),
-    )
+def findings(uses: pl.DataFrame, count: int, settings: SenseSettings) -> Findings:
+    """Sort uses into senses, and measure their change over `count` periods, by their `period`."""
+    proposal, periods = senses_of(uses, settings), uses["period"].to_numpy().astype(int)
+    return Findings(proposal, change_scores(vectors_of(uses), proposal.sense, periods, count))

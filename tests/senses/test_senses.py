@@ -1,30 +1,23 @@
-"""Senses, intervals and the test of change, on vectors whose senses are known."""
+"""Senses and the score of change, on vectors whose senses are known."""
 
 import numpy as np
-import polars as pl
 import pytest
 from sklearn.metrics import adjusted_rand_score
 
-from semgraph.analysis.outline import outline
-from semgraph.senses.change import change_p, most_changed
-from semgraph.senses.findings import findings
-from semgraph.senses.intervals import share_interval
-from semgraph.senses.propose import _consensus, sort_uses
+from semgraph.senses.propose import MOST_FITTED, propose
+from semgraph.senses.score import change_scores
 from semgraph.senses.vectors import unit
+from semgraph.settings import SenseSettings
 
-PERIODS = ["early", "middle", "late"]
 
-
-def views(senses, seed=0, units=None):
-    """Uses of one sense are about as alike, in each view, as those of a real word."""
+def vectors(senses, seed=0):
+    """Uses of one sense are about as alike as those of a real word."""
     rng = np.random.default_rng(seed)
 
     def noise(rows):
         return unit(rng.normal(size=(rows, 128)))
 
-    own = 0 if units is None else 0.6 * noise(units.max() + 1)[units]
-    visible = unit(0.8 * noise(1) + 0.7 * noise(9)[senses] + noise(len(senses)) + own)
-    return visible, unit(0.5 * noise(9)[senses] + noise(len(senses)) + own)
+    return unit(noise(1) + noise(9)[senses] + 0.7 * noise(len(senses)))
 
 
 def word(*counts):
@@ -33,95 +26,70 @@ def word(*counts):
     return senses, np.repeat(np.arange(len(counts)), [sum(period) for period in counts])
 
 
-def analysed(senses, periods, units=None):
-    units = np.arange(len(senses)) if units is None else units
-    uses = pl.DataFrame({"vector": views(senses)[0], "period": periods, "unit": units})
-    source, text = pl.format("text {}", "unit"), pl.lit("word " * 20)
-    uses = uses.with_columns(source=source, text=text, group=pl.lit(None, str), formula=False)
-    found = findings(uses, 3, 0)
-    told = outline(uses.with_columns(sense=found.proposal.sense), "ABC", found.p, PERIODS)
-    return found, told["summary"]
+def proposed(points, formula=None):
+    formula = np.zeros(len(points), bool) if formula is None else formula
+    return propose(points, formula, SenseSettings())
 
 
 @pytest.mark.parametrize(
     "counts",
-    [
-        pytest.param([[100]] * 3, id="one meaning"),
-        pytest.param([[50, 30, 20]] * 3, id="three that never change"),
-        pytest.param([[300, 0], [285, 15], [300, 0]], id="5% of one period"),
-        pytest.param([[2], [1], [0]], id="three uses"),
-    ],
+    [[300], [150, 90, 60], [136, 24], [285, 15], [14, 6], [3], [1], [MOST_FITTED, 700, 300]],
+    ids=str,
 )
-def test_the_number_of_senses_is_found(counts):
-    senses, periods = word(*counts)
-    found = sort_uses(*views(senses), periods).sense
-    assert found.max() == senses.max()
-    assert adjusted_rand_score(senses, found) > 0.9
+def test_the_senses_are_found_largest_first(counts):
+    senses = word(counts)[0]
+    assert (proposed(vectors(senses)).sense == senses).all()
+
+
+def test_a_sense_whose_topic_drifts_stays_one():
+    rng = np.random.default_rng(0)
+    topics = unit(rng.normal(size=(6, 128))).repeat(40, 0)
+    assert not proposed(unit(vectors(np.zeros(240, int)) + 0.2 * topics)).sense.any()
+
+
+def test_identical_uses_are_one_sense():
+    assert not proposed(vectors(np.zeros(1, int)).repeat(50, 0)).sense.any()
 
 
 def test_a_use_like_no_other_goes_to_the_residual():
-    senses, periods = word([60], [60])
-    visible, masked = views(senses)
-    visible[7] = unit(np.random.default_rng(5).normal(size=128))
-    assert np.flatnonzero(sort_uses(visible, masked, periods).sense < 0).tolist() == [7]
+    points = vectors(np.zeros(120, int))
+    points[7] = unit(np.random.default_rng(5).normal(size=128))
+    assert np.flatnonzero(proposed(points).sense < 0).tolist() == [7]
 
 
 def test_a_group_that_stands_only_in_boilerplate_is_no_sense():
-    senses, periods = word([80, 0], [60, 20])
-    assert (sort_uses(*views(senses), periods, formula=senses == 1).sense == -senses).all()
+    senses = word([140, 20])[0]
+    assert (proposed(vectors(senses), senses == 1).sense == -senses).all()
+    assert (proposed(vectors(senses), senses >= 0).sense == senses).all()
 
 
-def test_resolutions_are_reconciled_by_majority_however_they_tie():
-    votes = np.array([[0, 0, 0]] * 9 + [[0, 0, 1]] * 6 + [[1, 1, 1]] * 7)
-    assert _consensus(votes).tolist() == [0] * 15 + [1] * 7
-    rng = np.random.default_rng(0)
-    for _ in range(100):
-        votes = rng.integers(3, size=(200, 3))
-        assert len(np.unique(np.c_[votes, _consensus(votes)], axis=0)) == len(
-            np.unique(votes, axis=0)
-        )
+@pytest.mark.parametrize("seed", range(8))
+def test_order_does_not_matter_and_each_sense_is_a_branch_of_the_tree(seed):
+    rng = np.random.default_rng(seed)
+    senses = word(rng.integers(15, 90, rng.integers(2, 5)))[0]
+    points, order = vectors(senses, seed), rng.permutation(len(senses))
+    found = proposed(points)
+    assert adjusted_rand_score(found.sense[order], proposed(points[order]).sense) == 1
+    tree = found.tree
+    assert sorted(tree.joins) == list(range(tree.fine.max()))
+    branch = np.append(0, tree.joins >= len(tree.joins) - senses.max()).cumsum()
+    assert adjusted_rand_score(branch[tree.fine], found.sense) == 1
 
 
-def test_a_gained_sense_is_dated_and_named():
-    found, sentence = analysed(*word([100, 0], [100, 0], [50, 50]))
-    assert found.p < 1e-6 and most_changed(found.scores) == 2
-    assert sentence.startswith(
-        "The sense “B” was gained (0% of uses in early, 50% in late), while “A” shrank"
-    )
+def scores(*counts):
+    senses, periods = word(*counts)
+    return change_scores(vectors(senses), senses, periods, len(counts))
 
 
-def test_stable_senses_are_no_change():
-    found, sentence = analysed(*word([60, 40], [60, 40], [60, 40]))
-    assert found.p > 0.05 and found.score < 0.1
-    assert sentence.startswith("There is no clear evidence")
+def test_the_score_grows_with_the_change_of_shares():
+    found = scores([100, 0], [100, 0], [70, 30], [30, 70], [0, 100])[0]
+    assert found[0] == 0 and (np.diff(found) > 0).all() and found[-1] > 0.7
 
 
-def test_a_change_that_one_source_carries_says_so():
-    senses, periods = word([100, 0], [100, 0], [60, 40])
-    _, sentence = analysed(senses, periods, np.where(senses == 1, 999, np.arange(300) // 5))
-    assert sentence.endswith("one source carries that change: text 999.")
+def test_stable_senses_are_no_change_however_few_the_uses():
+    assert scores([60, 40], [60, 40], [6, 4]).max() < 0.1
 
 
 def test_a_gap_has_no_score():
-    found, _ = analysed(*word([50, 0], [2, 0], [10, 40]))
-    assert np.isnan(found.scores[1]).all() and most_changed(found.scores) == 2
-
-
-def test_documents_with_a_style_of_their_own_raise_no_false_alarms():
-    rng, p = np.random.default_rng(0), []
-    for seed in range(100):
-        units = np.repeat(np.arange(40), rng.integers(1, 10, 40))
-        periods = rng.choice(3, 40, p=[0.2, 0.3, 0.5])[units]
-        p.append(change_p(*views(units * 0, seed, units), periods, units, seed))
-    assert np.mean(np.array(p) < 0.05) <= 0.09 and min(p) > 1e-4
-
-
-def test_two_documents_a_period_cannot_prove_a_change():
-    senses, periods = word([50, 0], [0, 50])
-    assert change_p(*views(senses), periods, np.arange(100) // 25, seed=0) > 0.1
-
-
-def test_intervals_cover_when_whole_documents_share_a_sense():
-    rng, units = np.random.default_rng(0), np.repeat(np.arange(30), 8)
-    spans = [share_interval((rng.random(30) < 0.3)[units], units) for _ in range(400)]
-    assert np.mean([low <= 0.3 <= high for _, low, high in spans]) >= 0.92
+    found = scores([50, 0], [2, 0], [10, 40])
+    assert np.isnan(found[1]).all() and found[0, 2] > 0.5

@@ -25,6 +25,10 @@ VectorKind = Literal["sequential", "independent"]
 Layers = tuple[tuple[NonNegativeInt, NonNegativeInt], ...]
 
 MODELS = ("model", "sense_model")
+# The sense models that ship with semgraph.
+SENSE_MODELS = ENGLISH, SMALL_ENGLISH, MULTILINGUAL = (
+    "semgraph-en", "semgraph-en-small", "semgraph-multilingual"
+)  # fmt: skip
 FEWEST_USES = 5  # below this a period is a gap
 LARGEST_GRAPH = 1000  # nodes
 SUBSTITUTES = 5  # kept for each use
@@ -88,6 +92,18 @@ class SampleSizes(Frozen):
     masked: float = 0.2  # the most of a passage hidden at once; 0 masks each use alone
 
 
+class SenseSettings(Frozen):
+    """How uses are sorted into senses. docs/sense-model.md says what each number is worth."""
+
+    fine: PositiveInt = 12  # uses in a fine cluster
+    apart: float = 0.08  # the cosine distance of two centres beyond which they are two senses
+    chance: float = 0.2  # and small clusters must be further, by this times √(1/m + 1/n)
+    smallest: PositiveInt = 3  # uses in a sense
+    smallest_share: float = 0.02
+    stray: float = 0.3  # a use fits no sense if it is less than this near, against the median use
+    formulaic: float = 0.8  # a smaller group with this much in boilerplate is no sense
+
+
 class Settings(Frozen):
     preset: Preset = "default"
     seed: NonNegativeInt = Field(default=0, lt=2**31)
@@ -102,7 +118,8 @@ class Settings(Frozen):
     sequential: Vectors = Vectors(dimensions=200, window=5)
     lemmas: bool = False  # whether the sequential vectors join the forms of a word
     model: str = "FacebookAI/roberta-base"
-    sense_model: str = "sentence-transformers/all-MiniLM-L6-v2"
+    sense_model: str = ENGLISH
+    senses: SenseSettings = SenseSettings()
     tuning: Tuning = Tuning()
     sample_sizes: SampleSizes = SampleSizes()
     layers: Layers = ((3, 6), (1, 2))
@@ -130,6 +147,7 @@ PRESETS: dict[Preset, dict[str, Any]] = {
     "default": {},
     "quick": {
         "model": "distilbert/distilroberta-base",
+        "sense_model": SMALL_ENGLISH,
         "tuning": Tuning(layers=1, tokens=16_000),
         "sample_sizes": SampleSizes(target=60, on_demand=60, indexed=20, neighbour=6, leaf=2),
         "vocabulary": 200,
@@ -146,9 +164,9 @@ PRESETS: dict[Preset, dict[str, Any]] = {
     },
 }
 
-# The masked model and the model for senses, for each language but English.
-LANGUAGE_MODELS = {"de": ("google-bert/bert-base-german-cased",) * 2}
-OTHER_LANGUAGES = ("FacebookAI/xlm-roberta-base",) * 2
+# The masked model, for each language but English.
+LANGUAGE_MODELS = {"de": "google-bert/bert-base-german-cased"}
+OTHER_LANGUAGES = "FacebookAI/xlm-roberta-base"
 
 
 def choose(**options: Any) -> Settings:
@@ -169,8 +187,8 @@ def choose(**options: Any) -> Settings:
     reading = {name: given.pop(name) for name in Reading.model_fields if name in given}
     chosen = dict(PRESETS.get(given.get("preset", "default"), {}))
     if given.get("language", "en") != "en":
-        models = LANGUAGE_MODELS.get(given["language"], OTHER_LANGUAGES)
-        chosen["model"], chosen["sense_model"] = models
+        chosen["model"] = LANGUAGE_MODELS.get(given["language"], OTHER_LANGUAGES)
+        chosen["sense_model"] = MULTILINGUAL
     if "model" in given and Path(given["model"]).is_dir():
         # Whoever gives a folder may have no network to fetch a second model over.
         chosen["sense_model"] = given["model"]

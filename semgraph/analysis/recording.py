@@ -11,7 +11,7 @@ from semgraph.analysis.earliest import early_by_vectors
 from semgraph.analysis.outline import Outline
 from semgraph.analysis.selection import Selection, counts_of
 from semgraph.senses.findings import findings, senses_of, vectors_of
-from semgraph.settings import FEWEST_USES
+from semgraph.settings import FEWEST_USES, SenseSettings
 from semgraph.store.entries import CHANGES, MEANS, NONE, USES, Part, packed, with_all
 from semgraph.store.texts import Texts
 
@@ -36,7 +36,7 @@ def record(
 
 
 def with_senses(
-    texts: Texts, chosen: Selection, seen: pl.DataFrame
+    texts: Texts, chosen: Selection, seen: pl.DataFrame, settings: SenseSettings | None = None
 ) -> tuple[pl.DataFrame, dict[str, Any]]:
     """Sort one word's uses into senses, and return them with the word's row of changes.
 
@@ -45,11 +45,12 @@ def with_senses(
     seen = seen.sort("sentence", "start")
     period = seen["period"].to_numpy()
     names = texts.periods["period"].to_list()
-    found = findings(seen, len(names), texts.seed)
+    settings = settings or SenseSettings()
+    found = findings(seen, len(names), settings)
     proposal, scores = found.proposal, found.scores
     local = np.full(len(seen), -1)
     for t in np.flatnonzero(np.bincount(period) >= FEWEST_USES):
-        local[period == t] = senses_of(seen.filter(period=t)).sense
+        local[period == t] = senses_of(seen.filter(period=t), settings).sense
 
     ids = pl.Series(map(sense_id, proposal.sense.tolist()))
     phrases = phrases_of(texts, seen.with_columns(sense=ids, typical=proposal.typical))

@@ -16,6 +16,7 @@ from semgraph.errors import SemgraphError
 from semgraph.evaluation.folder import read_changes, read_clusters, read_uses
 from semgraph.graphs.alignment import RESIDUAL
 from semgraph.progress import Progress, Step
+from semgraph.senses.change import change_p
 from semgraph.senses.findings import findings
 from semgraph.senses.summary import SIGNIFICANT
 from semgraph.settings import Settings
@@ -36,16 +37,18 @@ def observe(uses: pl.DataFrame, settings: Settings, progress: Progress) -> pl.Da
     )  # fmt: skip
 
 
-def predict(seen: pl.DataFrame, seed: int) -> dict[str, dict[str, Any]]:
+def predict(seen: pl.DataFrame, settings: Settings) -> dict[str, dict[str, Any]]:
     """Return each word's `change`, whether that is large and sure (`binary`), and `senses`."""
     predictions, count = {}, seen["period"].n_unique()
     with threadpool_limits(1):
         for (key,), uses in seen.group_by("key", maintain_order=True):
-            found = findings(uses, count, seed)
+            found = findings(uses, count, settings.senses)
+            periods, units = uses["period"].to_numpy(), uses["unit"].to_numpy()
+            p = change_p(found.proposal.sense, periods, units, settings.seed)
             senses = map(sense_id, found.proposal.sense.tolist())
             predictions[key] = {
                 "change": found.score,
-                "binary": found.score >= CHANGED and found.p < SIGNIFICANT,
+                "binary": found.score >= CHANGED and p < SIGNIFICANT,
                 "senses": dict(zip(uses["identifier"], senses, strict=True)),
             }
     return predictions
@@ -100,7 +103,7 @@ def evaluate_folder(
         raise SemgraphError(
             f"{predictions} cannot be written. Name a file in a folder that exists."
         )
-    predicted = predict(observe(read_uses(folder), settings, progress), settings.seed)
+    predicted = predict(observe(read_uses(folder), settings, progress), settings)
     if predictions:
         predictions.write_bytes(json.dumps(predicted, ensure_ascii=False, indent=1).encode())
     return score(predicted, folder)

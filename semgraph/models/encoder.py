@@ -189,8 +189,12 @@ def load(name: str, revision: str | None, masked: bool = False) -> Encoder:
         raise refusal(f"lacks some of its weights, such as {layers[0]}.")
     if missing and masked:
         raise refusal("has no head for filling in a masked word, so it can suggest no words.")
-    revision = _digest(folder.glob("*.safetensors")) if Path(name).is_dir() else folder.name
-    return _parts(name, revision, model.requires_grad_(False), tokenizer)
+    return _parts(name, revision_of(name, folder), model.requires_grad_(False), tokenizer)
+
+
+def revision_of(name: str, folder: Path) -> str:
+    """Return the hub's revision of a fetched model, or a digest of a folder's weights."""
+    return _digest(folder.glob("*.safetensors")) if Path(name).is_dir() else folder.name
 
 
 def folder_setup(name: str) -> list[str]:

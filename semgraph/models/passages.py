@@ -140,26 +140,3 @@ def places(batch: Sequence[Passage]) -> tuple[list[int], list[int], list[int]]:
             rows.append(row)
         offset += len(passage.ids)
     return rows, tokens, owners
-
-
-def as_cited(uses: pl.DataFrame) -> pl.DataFrame:
-    """Return `text`, `start` and `end` with each use rewritten as its `citation` form.
-
-    Inflection, case and old spellings would otherwise sort uses into false senses. Uses of one
-    sentence share one rewritten text. One that overlaps another, as a phrase does, gets its own.
-    """
-    cited: list[tuple[str, int, int]] = [("", 0, 0)] * len(uses)
-    for text, run in _by_sentence(uses.select("text", "start", "end", "citation")).items():
-        new, at, placed = "", 0, []
-        for start, end, citation, row in sorted(run):
-            if start < at:
-                cited[row] = (text[:start] + citation + text[end:], start, start + len(citation))
-            else:
-                new += text[at:start] + citation
-                placed.append((row, len(new) - len(citation), len(new)))
-                at = end
-        new += text[at:]
-        for row, start, end in placed:
-            cited[row] = (new, start, end)
-    schema = {"text": pl.String, "start": pl.Int64, "end": pl.Int64}
-    return pl.DataFrame(cited, schema, orient="row")

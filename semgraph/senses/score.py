@@ -25,9 +25,10 @@ def change_scores(
     pooled = (shares[:, None] + shares) / 2
     divergence = _entropy(pooled) - (entropy[:, None] + entropy) / 2
     bias = ((pooled > 0).sum(-1) - 1) * (1 / n[:, None] + 1 / n) / (8 * np.log(2))
-    sums = member @ vectors[None]
-    means, distances = centre_distances(sums @ sums.transpose(0, 2, 1) - np.diag(sizes), n)
-    shift = np.sqrt(distances.clip(0, 1).mean(0)) * (1 - means[0]) / USUAL_SPREAD
+    sums = member @ vectors
+    products = sums @ sums.T
+    spread = 1 - products / np.outer(n, n)
+    shift = np.sqrt(centre_distances(products, sizes).clip(0, 1)) * spread / USUAL_SPREAD
     scores = (np.sqrt((divergence - bias).clip(0, 1)) + shift.clip(0, 1)) / 2
     np.fill_diagonal(scores, 0)
     enough = sizes >= FEWEST_USES
@@ -36,9 +37,3 @@ def change_scores(
 
 def _entropy(shares: np.ndarray) -> np.ndarray:
     return np.asarray(-(shares * np.log2(shares.clip(1e-12))).sum(-1))
-
-
-def most_changed(scores: np.ndarray) -> int | None:
-    """Return the period that differs most from the one before it, passing over gaps."""
-    shown = np.flatnonzero(~np.isnan(np.diag(scores)))
-    return int(shown[1:][scores[shown[:-1], shown[1:]].argmax()]) if len(shown) > 1 else None

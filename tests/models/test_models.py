@@ -18,7 +18,7 @@ from semgraph.models import tuning
 from semgraph.models.encoder import Batch, probe, quicken, run
 from semgraph.models.hardware import device
 from semgraph.models.masked import MaskedModel
-from semgraph.models.passages import as_cited, plan
+from semgraph.models.passages import plan
 from semgraph.settings import PRESETS
 
 ROBERTA, BERT = PRESETS["quick"]["model"], "google-bert/bert-base-uncased"
@@ -87,17 +87,6 @@ def test_every_use_is_read_once_at_its_own_tokens(part):
         assert all(p.ids.count(encoder.mask) == len(p.spans) for p in passages)
         assert all(b[0] - a[0] > 1 for p in passages for a, b in pairwise(p.spans))
         assert (len(passages) == 5) == (part == 0)
-
-
-def test_the_visible_view_reads_citation_forms():
-    text = "Gods in White Houses"
-    rows = [(text, 0, 4, "god"), (text, 8, 20, "white house"), (text, 14, 20, "house")]
-    cited = as_cited(pl.DataFrame(rows, ["text", "start", "end", "citation"], orient="row"))
-    assert cited.rows() == [
-        ("god in white house", 0, 3),
-        ("god in white house", 7, 18),
-        ("Gods in White house", 14, 19),
-    ]
 
 
 def test_substitutes_are_real_words_of_the_period_and_never_the_word_itself(study, uses):

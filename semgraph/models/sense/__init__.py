@@ -11,7 +11,7 @@ from semgraph.settings import SENSE_MODELS
 
 
 class SenseEncoder(Protocol):
-    """Whatever puts the uses of one sense near each other, and unrelated uses near a cosine of 0."""
+    """Puts the uses of one sense near each other, and unrelated uses near a cosine of 0."""
 
     @property
     def revision(self) -> str | None:

@@ -59,7 +59,8 @@ def load(name: str, revision: str | None) -> Pooled:
 
 
 def _depth(config: Any, part: float) -> int:
-    return int(round(part * config.num_hidden_layers))
+    layers: int = config.num_hidden_layers
+    return round(part * layers)
 
 
 def _unreadable(name: str) -> ModelError:

@@ -1,6 +1,6 @@
 """A study's words: those that it has stored, and those computed when asked for."""
 
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 
 import polars as pl
@@ -14,6 +14,7 @@ from semgraph.store.labels.file import Labels
 from semgraph.store.labels.scheme import NO_SCHEME, Scheme
 from semgraph.words.assembly import ALIGNS, Word
 from semgraph.words.history import History
+from semgraph.words.older import stored_changes
 from semgraph.words.tasks import Task, Tasks
 
 WORDS_KEPT = 64
@@ -45,10 +46,14 @@ class Histories:
         opened = self.word(key, sample_size, scheme)
         return self._history(opened, method, align, layers, overlap, persistence)
 
+    @cached_property
+    def _stored_changes(self) -> pl.DataFrame:
+        return stored_changes(self.contents)
+
     def changes(self) -> pl.DataFrame:
         """Return the stored words' rows of changes, with the user's corrections."""
         corrected = pl.DataFrame([word.outline for word in self.corrected()], CHANGES)
-        table = pl.concat([corrected, self.contents.entries.changes()])
+        table = pl.concat([corrected, self._stored_changes])
         return table.unique("key", keep="first", maintain_order=True)
 
     def corrected_keys(self) -> set[str]:

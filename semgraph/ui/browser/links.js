@@ -5,6 +5,8 @@ const scroller = () => document.querySelector('[data-testid="stMain"]');
 
 function placeKey() {
   const choices = new URLSearchParams(location.search);
+  // Streamlit adds the word's own choices to this page's address as it leaves.
+  for (const name of ["word", "period", "method", "align", "uses"]) choices.delete(name);
   choices.sort();
   return `semgraph-place:${location.pathname}?${choices}`;
 }

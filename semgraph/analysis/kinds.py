@@ -55,7 +55,7 @@ def traits(uses: pl.DataFrame, senses: np.ndarray, count: int, language: str) ->
 def kind_of(own: str, other: str, word_is_name: bool) -> Kind:
     """Return the kind of a change in which senses with these traits took each other's place.
 
-    >>> [kind_of("NOUN", other, False) for other in ("NOUN", "", "VERB", "phrase")]
+    >>> [kind_of("noun", other, False) for other in ("noun", "", "verb", "phrase")]
     ['meaning', 'meaning', 'grammar', 'phrase']
     """
     if word_is_name or "name" in (own, other):

@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from semgraph.analysis.earliest import PLACE
 from semgraph.analysis.kinds import Kind, kind_of, traits
-from semgraph.analysis.selection import Selection
+from semgraph.analysis.selection import Selection, uses_of
 from semgraph.analysis.units import design_of, years_of
 from semgraph.senses import summary
 from semgraph.senses.change import change_p
@@ -80,7 +81,11 @@ class Outline:
 
     @cached_property
     def traits(self) -> list[str]:
-        return traits(self.uses, self.sense, self.count, self.texts.language)
+        uses = self.uses
+        if "pos" not in uses and self.texts.forms["pos"].count():
+            tagged = uses_of(self.texts, [self.chosen]).select(*PLACE, "pos").unique(PLACE)
+            uses = uses.join(tagged, PLACE, "left", maintain_order="left")
+        return traits(uses, self.sense, self.count, self.texts.language)
 
     def date(self, sense: int, move: Move) -> Dated | None:
         dated = ~np.isnan(self.years)

@@ -7,7 +7,6 @@ import polars as pl
 
 from semgraph.analysis.kinds import TOKEN, adjacent
 from semgraph.analysis.selection import Selection, counts_of
-from semgraph.corpus.index.stopwords import stopwords
 from semgraph.store.texts import Texts
 
 WINDOW = 4  # words on either side
@@ -85,7 +84,7 @@ def _collocates(texts: Texts, chosen: Selection, uses: pl.DataFrame) -> pl.DataF
 
 def _frames(texts: Texts, chosen: Selection, uses: pl.DataFrame) -> pl.DataFrame:
     """A frame is the word with the function word just before it, or just after it."""
-    small, name = stopwords(texts.language), chosen.citation
+    small, name = texts.stop_forms, chosen.citation
     frames = [
         [f"{before} {name}"] * (before in small) + [f"{name} {after}"] * (after in small)
         for before, after in (adjacent(*row) for row in _rows(uses))

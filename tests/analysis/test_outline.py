@@ -48,10 +48,10 @@ def test_a_change_that_one_source_carries_says_so(tmp_path):
 @pytest.mark.parametrize(
     ("written", "tags", "kind"),
     [
-        ("post office", ("NOUN", "NOUN"), "phrase"),
-        ("Post", ("NOUN", "NOUN"), "name"),
-        ("post", ("NOUN", "VERB"), "grammar"),
-        ("post", ("NOUN", "NOUN"), "meaning"),
+        ("post office", ("noun", "noun"), "phrase"),
+        ("Post", ("noun", "noun"), "name"),
+        ("post", ("noun", "verb"), "grammar"),
+        ("post", ("noun", "noun"), "meaning"),
     ],
 )
 def test_a_finding_has_its_kind(tmp_path, written, tags, kind):

@@ -161,7 +161,7 @@ def _what_changed(row: Mapping[str, Any]) -> str:
         course = f'{found["course"]} <span class="sg-course">{shares}</span>'
         other = row["fell" if found["move"] == "rose" else "rose"]
         if other and other != found["label"]:
-            course += f", {GIVING_WAY[found['move']]} {escape(other)}"
+            course += f", {GIVING_WAY[found['move']]} “{escape(other)}”"
         text = f"{sense(found['label'])}{_tags(tags)}<br><small>{course}</small>"
     else:
         moves = [

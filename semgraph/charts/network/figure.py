@@ -87,6 +87,7 @@ def networks_figure(
             "anchor": y,
         }
         layout[f"yaxis{y[1:]}"] = axis | {"range": [down, -down], "domain": [y0, y1], "anchor": x}
+        strokes: list[dict[str, Any]]
         if isinstance(cell.drawn, str):
             notes, strokes = [{"x": 0, "y": 0, "text": plain(cell.drawn)}], [{"x": [], "y": []}]
         else:

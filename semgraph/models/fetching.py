@@ -2,6 +2,7 @@
 
 import json
 import os
+import time
 from collections.abc import Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
@@ -127,10 +128,20 @@ def _download(name: str, revision: str | None) -> Path:
             )
         # The weights come last, so that a model that has them has everything.
         progress.start(Step.DOWNLOADING, sum(size(file) or 0 for file in _weights(folder)))
+        began = time.time()
         for file in _weights(folder):
             get(file, progress)
+    _clear_attempts(folder, began)
     progress.start(Step.LOADING)
     return folder
+
+
+def _clear_attempts(folder: Path, before: float) -> None:
+    """A build that is cancelled or killed leaves its part of a download, which nothing resumes."""
+    for path in (folder.parents[1] / "blobs").glob("*.incomplete"):
+        with suppress(OSError):
+            if path.stat().st_mtime < before:
+                path.unlink()
 
 
 def _bar(progress: Progress | None) -> type[tqdm]:

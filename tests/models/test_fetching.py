@@ -115,7 +115,10 @@ def test_a_download_that_fails_or_hangs_ends_in_advice_and_can_be_tried_again(
         assert len([path for path in hub.asked if NAME in path]) == 1
 
     hub.fault = None
-    assert load(NAME, None, masked=True).revision == REVISION
+    left = tmp_path / "hub" / "models--someone--tiny" / "blobs" / "killed.incomplete"
+    left.parent.mkdir(parents=True, exist_ok=True)
+    left.touch()
+    assert load(NAME, None, masked=True).revision == REVISION and not left.exists()
 
 
 def test_a_name_that_the_hub_lacks_is_not_blamed_on_the_connection(hub):

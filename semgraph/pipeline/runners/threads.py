@@ -28,7 +28,7 @@ class Piece:
     """
 
     folder: Path
-    function: Callable[..., None]
+    function: Callable[..., object]
     arguments: tuple[Any, ...] = ()
     work: float = 1
 
@@ -46,7 +46,7 @@ class Piece:
         release_memory()
 
 
-Started = dict[Future[None], Piece]
+Started = dict[Future[Any], Piece]
 
 
 class Runner:

@@ -10,7 +10,7 @@ from semgraph.corpus.dates.folders import FOLDER
 from semgraph.errors import SemgraphError, settings_named
 from semgraph.ui import address, hosting
 from semgraph.ui.studies.upload_report import show_forecast, show_rows, show_sizes
-from semgraph.ui.text import heading, note, notice
+from semgraph.ui.text import heading, note, notice, plain_errors
 from semgraph.workspace import builds, checking, studies, uploads
 from semgraph.workspace.choices import LABELS, Choices, for_page, languages
 from semgraph.workspace.preview import Preview
@@ -183,7 +183,7 @@ def _choose(listed: Listed, preview: Preview, last: Choices) -> Choices:
         key = f"name-{listed.id}"
         st.text_input(
             "Name", listed.name, studies.LONGEST_NAME + 10, key, autocomplete="off",
-            on_change=lambda: studies.rename(listed, st.session_state[key].strip() or listed.name),
+            on_change=_rename, args=(listed, key),
         )  # fmt: skip
         with st.expander("More settings", type="compact"):
             if not is_in_doubt:
@@ -209,6 +209,11 @@ def _choose_encoding(listed: Listed, last: str | None) -> str | None:
         key=f"encoding-{listed.id}", placeholder="Automatic",
         help="For files that are not UTF-8. Choose one if letters look wrong in the rows above.",
     )  # fmt: skip
+
+
+def _rename(listed: Listed, key: str) -> None:
+    with plain_errors():
+        studies.rename(listed, st.session_state[key].strip() or listed.name)
 
 
 def _ask_order_if_needed(listed: Listed, unsure: bool) -> None:

@@ -8,19 +8,18 @@ SPEED = ("substitutes", "reading", "words", "pages")
 SLOW = (
     "building",
     "planted",
-    "ranking",
-    "dating",
-    "intervals",
     "sampling",
     "cleaning",
     "drift",
     "scale",
 )
+FINDINGS = ("findings.ranking", "findings.dating", "findings.intervals")
+KNOWN = (*SPEED, *SLOW, *FINDINGS)
 
 if __name__ == "__main__":
     names = sys.argv[1:] or SPEED
-    if unknown := set(names) - {*SPEED, *SLOW}:
-        sys.exit(f"No such benchmark: {', '.join(unknown)}. Choose from {', '.join(SPEED + SLOW)}.")
+    if unknown := set(names) - {*KNOWN}:
+        sys.exit(f"No such benchmark: {', '.join(unknown)}. Choose from {', '.join(KNOWN)}.")
     for name in names:
         result = importlib.import_module(f"benchmarks.{name}").run()
         print(json.dumps({name: result}, indent=1, ensure_ascii=False), flush=True)

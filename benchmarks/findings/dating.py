@@ -8,8 +8,8 @@ import numpy as np
 import polars as pl
 
 from benchmarks.common import PERIODS, recent_addresses, senses_only
+from benchmarks.findings.ranking import shuffled
 from benchmarks.planting import Planting, plant_from_years
-from benchmarks.ranking import shuffled
 from semgraph.analysis.descriptions import sense_id
 from semgraph.corpus.documents import read_documents
 from semgraph.settings import Reading

@@ -1,6 +1,6 @@
 """Where planted changes rank in a whole vocabulary, and how many other words are flagged.
 
-`python -m benchmarks.ranking DATES SEED [CORPUS PERIODS SAMPLE]`, with `shuffled` or `real` dates.
+`python -m benchmarks.findings.ranking shuffled|real SEED [CORPUS PERIODS SAMPLE]`
 """
 
 import json

@@ -1,0 +1,1 @@
+"""How true the findings are, where the truth is known."""

@@ -182,8 +182,9 @@ def choose(**options: Any) -> Settings:
     given |= {name: str(given[name]) for name in MODELS if name in given}
     if "words" in given:
         given["words"] = split_words(given["words"])
-    if isinstance(given.get("pos"), str):
-        given["pos"] = given["pos"].replace(",", " ").split()
+    for name in ("pos", "stop_words"):
+        if isinstance(given.get(name), str):
+            given[name] = given[name].replace(",", " ").split()
     reading = {name: given.pop(name) for name in Reading.model_fields if name in given}
     chosen = dict(PRESETS.get(given.get("preset", "default"), {}))
     if given.get("language", "en") != "en":

@@ -11,8 +11,9 @@ from semgraph.corpus.grammar.variants import standard
 from semgraph.corpus.index.query import QUOTES, Query
 from semgraph.corpus.index.sampling import sample_uses
 from semgraph.errors import WordError
-from semgraph.store.misspelling import near_spellings
-from semgraph.store.searching import search
+from semgraph.store.lookup.misspelling import near_spellings
+from semgraph.store.lookup.remarks import spelling_change, spelt_alike
+from semgraph.store.lookup.searching import search
 from semgraph.store.texts import Texts
 
 USE_COLUMNS = ("key", "word", "citation", "pos", "period", "sentence", "start", "end", "repeat")
@@ -226,13 +227,27 @@ def _use_parts(
         yield (found if period is None else found.filter(period=period)).select(USE_COLUMNS)
 
 
+def form_rows(texts: Texts, chosen: Selection) -> pl.DataFrame:
+    """Return the rows of `Texts.forms` that are covered. What was searched for has none."""
+    if chosen.word is None:
+        return texts.forms.clear()
+    if chosen.forms is None:
+        return _forms_of_word(texts, chosen.word)
+    return texts.forms[list(chosen.forms)]
+
+
+def remarks_on(texts: Texts, chosen: Selection) -> tuple[str, ...]:
+    """Return what a reader should know about the forms that are covered."""
+    remarks = [spelling_change(form_rows(texts, chosen), texts.periods["period"].to_list())]
+    if chosen.word is not None and chosen.forms is None:
+        remarks.append(spelt_alike(texts, chosen.word))
+    return tuple(filter(None, remarks))
+
+
 def forms_of(texts: Texts, chosen: Selection) -> pl.DataFrame:
     """Return each `form` covered and its `uses` by period, commonest first."""
-    if chosen.forms is not None:
-        forms = texts.forms[list(chosen.forms)]
-    elif chosen.found is None:
-        forms = texts.forms.filter(pl.col("word") == chosen.word)
-    else:
+    forms = form_rows(texts, chosen)
+    if chosen.found is not None:
         counts = np.bincount(chosen.found["period"], minlength=len(texts.periods))
         forms = pl.DataFrame({"form": [chosen.name], "uses": counts[None].astype(np.uint32)})
     # A form has a row for each part of speech.

@@ -25,6 +25,7 @@ from semgraph.cli.options import (
     Sample,
     Seed,
     Spellings,
+    StopWords,
     TextColumn,
     print_json,
 )
@@ -60,6 +61,7 @@ def build(
     seed: Seed = None,
     ocr: Ocr = False,
     spellings: Spellings = None,
+    stop_words: StopWords = None,
     pos: Pos = None,
     lemmas: Annotated[
         bool, Option("--lemmas", help="Join a word's forms in the sequential vectors.")
@@ -74,13 +76,14 @@ def build(
     as_json: Json = False,
 ) -> None:
     """Build a study from dated texts. The same command resumes an interrupted build."""
-    from semgraph.corpus.cleaning.spellings import read_spellings
+    from semgraph.corpus.cleaning.spellings import read_spellings, read_stop_words
 
     settings = choose(
         words=words, preset=preset, vocabulary=vocabulary, language=language,
         model=model, sense_model=sense_model, layers=parse_layers(layers), periods=periods,
         date_column=date_column, text_column=text_column, date_order=date_order,
         period_column=period_column, group_column=group_column, sample=sample, seed=seed,
+        stop_words=stop_words and read_stop_words(stop_words),
         ocr=ocr, spellings=spellings and read_spellings(spellings), pos=pos, lemmas=lemmas,
         encoding=encoding, target_uses=target_uses, indexed_uses=indexed_uses,
     )  # fmt: skip

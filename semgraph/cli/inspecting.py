@@ -15,6 +15,7 @@ from semgraph.cli.options import (
     Sample,
     Seed,
     Spellings,
+    StopWords,
     TextColumn,
     print_json,
 )
@@ -36,16 +37,18 @@ def inspect(
     language: Language = None,
     ocr: Ocr = False,
     spellings: Spellings = None,
+    stop_words: StopWords = None,
     pos: Pos = None,
     as_json: Json = False,
 ) -> None:
     """Show what would be read, without building."""
-    from semgraph.corpus.cleaning.spellings import read_spellings
+    from semgraph.corpus.cleaning.spellings import read_spellings, read_stop_words
     from semgraph.corpus.overview import overview
 
     settings = choose(
         periods=periods, date_column=date_column, text_column=text_column, date_order=date_order,
         period_column=period_column, sample=sample, seed=seed, language=language,
+        stop_words=stop_words and read_stop_words(stop_words),
         ocr=ocr, spellings=spellings and read_spellings(spellings), pos=pos,
         encoding=encoding,
     )  # fmt: skip

@@ -21,13 +21,16 @@ Encoding = Annotated[
 ]
 Sample = Annotated[int | None, Option(help="Use only this many documents a period.")]
 Seed = Annotated[int | None, Option(help="The same seed gives the same study.")]
-Language = Annotated[str | None, Option(help="A two-letter code; en if not given.")]
+Language = Annotated[str | None, Option(help="A code, such as de, la or grc; en if not given.")]
 Model = Annotated[str | None, Option(help="A masked language model: a hub name or a folder.")]
 LayerKs = Annotated[
     str | None, Option(help="Each layer's distributional + substitution neighbours: 3+6,1+2.")
 ]
 Ocr = Annotated[bool, Option("--ocr", help="Clean the words of scanned text.")]
 Spellings = Annotated[Path | None, Option(help="A file of substitutions, such as Muth,Mut.")]
+StopWords = Annotated[
+    Path | None, Option(help="A file of stop words, in place of those of the language.")
+]
 Vectors = Annotated[
     VectorKind, Option(help="Each period trained on from the last, or trained on its own.")
 ]

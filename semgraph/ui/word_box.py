@@ -15,7 +15,7 @@ LONGEST = 200  # characters
 HINT = "Any word or phrase"
 HELP = (
     "`post` covers its inflections, `=media` is one exact form, `aid -aids` leaves a form out, "
-    "and `white house` is a phrase."
+    "`post/noun` is one part of speech, and `white house` is a phrase."
 )
 
 

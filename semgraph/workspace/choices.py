@@ -11,7 +11,7 @@ LABELS = {
     "periods": "Periods", "words": "Target words", "preset": "Preset",
     "date_order": "Day and month", "period_column": "Period column", "group_column": "Group column",
     "sample": "Most documents a period", "vocabulary": "Words to rank", "seed": "Seed",
-    "ocr": "Clean scanned text", "encoding": "Encoding",
+    "ocr": "Clean scanned text", "encoding": "Encoding", "stop_words": "Stop words",
 }  # fmt: skip
 
 
@@ -32,6 +32,7 @@ class Choices(Frozen):
     vocabulary: int | None = None
     seed: int | None = None
     ocr: bool = False
+    stop_words: str | None = None
 
     def settings(self) -> Settings:
         return choose(**self.model_dump())

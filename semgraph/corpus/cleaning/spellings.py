@@ -1,4 +1,4 @@
-"""The user's own list of substitutions: a spelling on each line, and what to read it as."""
+"""The user's own lists: of spellings with what to read them as, and of stop words."""
 
 import re
 from pathlib import Path
@@ -38,6 +38,12 @@ def read_spellings(path: str | Path) -> tuple[tuple[str, str], ...]:
     if not pairs:
         raise CorpusError(f"{path.name} lists no spellings. Give a pair a line, such as Muth,Mut.")
     return tuple((spelling, _follow(pairs, spelling, path)) for spelling in sorted(pairs))
+
+
+def read_stop_words(path: str | Path) -> tuple[str, ...]:
+    """Return the words of a list, which spaces, commas or lines divide. `#` starts a comment."""
+    text = re.sub("#.*", "", _text(Path(path).expanduser()))
+    return tuple(sorted(set(text.replace(",", " ").split())))
 
 
 def _text(path: Path) -> str:

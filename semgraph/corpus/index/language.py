@@ -7,7 +7,7 @@ from semgraph.corpus.index.sentences import WORD
 from semgraph.corpus.index.stopwords import language_names, stopwords
 from semgraph.errors import Message
 
-DOCUMENTS, CHARACTERS = 300, 2000  # of the corpus, and of each of those, that are looked at
+DOCUMENTS, CHARACTERS = 100, 20_000  # of the corpus, and of each of those, that are looked at
 FEWEST_SIGNS = 4  # different stop words
 USUAL = 0.15  # of a text's words are stop words of its language, at the least
 KANA = 0.1  # of Japanese text is in its syllables, at the least

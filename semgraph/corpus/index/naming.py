@@ -36,9 +36,8 @@ def name_words(lexicon: pl.DataFrame, language: str) -> pl.DataFrame:
     )  # fmt: skip
     # The lemma of a phrase is often no phrase that anyone uses (unite state), and a stray spelling
     # (country-man) should not name countrymen.
-    usual = ((shown == lemma) & ~lemma.str.contains(" ")) | (
-        count >= RARE * count.sum().over(lemma)
-    )
+    plain = ~lemma.str.contains(" ") & ((shown == lemma) | ~shown.str.contains("[- ]"))
+    usual = plain | (count >= RARE * count.sum().over(lemma))
     cites, owned = pl.col("cites"), pl.col("owned")
     names = forms.with_columns(cites & usual).group_by(lemma).agg(
         cited=shown.filter(cites & owned).first(),

@@ -6,11 +6,15 @@ import textwrap
 import polars as pl
 import sentencex
 
+from semgraph.corpus.grammar.segmenting import SEGMENTERS
+
 LONGEST = 2000  # characters; text without full stops is cut into pieces of this length
 LETTER = r"[\p{L}\p{M}\p{N}]"
 WORD = rf"(?:(?:[A-Za-z]\.){{2,}}|{LETTER}+(?:[-‐‑'’\u00ad]{LETTER}+)*)"  # U.S., or post-war
 BETWEEN = r"[^\p{L}\p{M}\p{N}]*"
 BLANK_LINE = re.compile(r"\n[ \t]+\n")  # ends a paragraph, as an empty one does
+# In Chinese or Japanese, a space comes from the end of a line or from the typesetter.
+STRAY_SPACE = re.compile("(?<=[\u3001-\u9fff]) (?=[\u3001-\u9fff])")
 MARK = r"[:;|—]| [-–]+ |--"  # what may end a heading
 FIELD = "\x1f"  # divides a word from its lemma and its part of speech
 # What is joined to a word without being part of it: Trump's, dit-il, l'homme. The 'd of lou'd is.
@@ -54,6 +58,8 @@ def split_sentences(documents: pl.DataFrame, language: str) -> pl.DataFrame:
             continue
         for raw in sentencex.segment(language, BLANK_LINE.sub("\n\n", document)):
             text = " ".join(raw.split())
+            if language in SEGMENTERS:
+                text = STRAY_SPACE.sub("", text)
             if len(text) > LONGEST:
                 pieces = textwrap.wrap(text, LONGEST, break_on_hyphens=False)
                 texts += pieces

@@ -31,6 +31,7 @@ PERIODS_HELP = (
     "A length, such as `5y` or `6m`, or a list of ranges, such as `1997-2001,2002-2006`. "
     "Leave it empty to have up to eight chosen for you."
 )
+STOP_WORDS_HELP = "Your own list, with spaces or commas. These words are never neighbours."
 WORDS_HELP = (
     "These words are read most closely, and can be opened first. Any other word can be looked "
     "up later. Leave it empty to have twelve suggested."
@@ -198,6 +199,7 @@ def _choose(listed: Listed, preview: Preview, last: Choices) -> Choices:
             number("sample", 1, 10**9, "All")
             number("vocabulary", 0, 100_000, "As the preset says")
             number("seed", 0, 2**31 - 1, "0")
+            type_in("stop_words", "Those of the language", STOP_WORDS_HELP)
             ask("ocr", st.checkbox, last.ocr, help="Mend broken and misread words.")
     return Choices(**{field: value for field, value in chosen.items() if value is not None})
 

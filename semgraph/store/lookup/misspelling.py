@@ -5,7 +5,7 @@ from itertools import islice, product
 
 import polars as pl
 
-from semgraph.store.searching import search
+from semgraph.store.lookup.searching import search
 from semgraph.store.texts import Texts
 
 SUGGESTED = 5

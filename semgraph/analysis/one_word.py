@@ -48,7 +48,7 @@ def analyse_word(
     if contents.entries.sizes([word.key], len(periods)).sum() != total:
         progress.start(Step.USES, total)
         seen = in_sentences(texts, reader.vectors(pl.concat(samples), progress.advance))
-        own = sort_words(texts, [word], seen, Progress())
+        own = sort_words(texts, [word], seen, contents.settings.senses, Progress())
         further, until = earliest.to_search(texts, [word], own, earliest.ON_DEMAND)
         if len(further):
             progress.start(Step.EARLIEST, len(further))

@@ -36,7 +36,7 @@ def record(
 
 
 def with_senses(
-    texts: Texts, chosen: Selection, seen: pl.DataFrame, settings: SenseSettings | None = None
+    texts: Texts, chosen: Selection, seen: pl.DataFrame, settings: SenseSettings
 ) -> tuple[pl.DataFrame, dict[str, Any]]:
     """Sort one word's uses into senses, and return them with the word's row of changes.
 
@@ -45,7 +45,6 @@ def with_senses(
     seen = seen.sort("sentence", "start")
     period = seen["period"].to_numpy()
     names = texts.periods["period"].to_list()
-    settings = settings or SenseSettings()
     found = findings(seen, len(names), settings)
     proposal, scores = found.proposal, found.scores
     local = np.full(len(seen), -1)

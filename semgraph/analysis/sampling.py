@@ -9,6 +9,7 @@ from semgraph.analysis.selection import Selection, uses_of
 from semgraph.corpus.index.sampling import sample_uses
 from semgraph.models.hardware import one_thread
 from semgraph.progress import Progress
+from semgraph.settings import SenseSettings
 from semgraph.store.entries import Part
 from semgraph.store.texts import Texts
 
@@ -28,7 +29,11 @@ def in_sentences(texts: Texts, uses: pl.DataFrame) -> pl.DataFrame:
 
 
 def sort_words(
-    texts: Texts, words: Sequence[Selection], seen: pl.DataFrame, progress: Progress
+    texts: Texts,
+    words: Sequence[Selection],
+    seen: pl.DataFrame,
+    settings: SenseSettings,
+    progress: Progress,
 ) -> Part:
     """Return the entries of words whose uses have a `vector`, and their sentences' columns."""
     by_key = seen.partition_by("key", as_dict=True)
@@ -36,7 +41,7 @@ def sort_words(
     with one_thread():
         for word in words:
             if (word.key,) in by_key:
-                found, change = with_senses(texts, word, by_key[word.key,])
+                found, change = with_senses(texts, word, by_key[word.key,], settings)
                 uses.append(found)
                 changes.append(change)
             progress.advance(1)

@@ -158,7 +158,7 @@ class Job:
         frequent = (whole_word(texts, word) for word in frequent_words(texts, settings.vocabulary))
         indexed = [word for word in frequent if word.key not in keys]
 
-        read_with = [corpus, sense, seed]
+        read_with = [corpus, sense, settings.senses, seed]
         senses = [self._entries("targets", senses_stage, read_with, words, sizes.target)]
         if indexed:
             senses += [self._entries("index", senses_stage, read_with, indexed, sizes.indexed)]

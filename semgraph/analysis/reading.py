@@ -17,6 +17,7 @@ from semgraph.models.masked import MaskedModel, Top, Weights
 from semgraph.models.sense import load_sense_encoder
 from semgraph.settings import MODELS, Settings
 from semgraph.store.contents import Contents
+from semgraph.store.lookup.respelling import respell
 from semgraph.store.manifest import intact
 from semgraph.store.texts import Texts
 
@@ -113,7 +114,8 @@ class Reader:
 
     def vectors(self, uses: pl.DataFrame, advance: Advance = lambda uses: None) -> pl.DataFrame:
         """Add each use's `vector`, given its `sentence`, `start`, `end` and `citation`."""
-        found = self.models.sense.vectors(with_text(self.texts, uses), advance)
+        read = respell(with_text(self.texts, uses), self.texts.usual_spellings, self.texts.language)
+        found = self.models.sense.vectors(read, advance)
         return uses.with_columns(pl.Series("vector", found.astype(np.float16)))
 
     def substitutes(self, uses: pl.DataFrame, period: int, advance: Advance) -> pl.DataFrame:

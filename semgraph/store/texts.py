@@ -14,6 +14,7 @@ from semgraph.corpus.chunks import Chunks, in_rows, parts_of
 from semgraph.corpus.index.lexicon import CASED
 from semgraph.corpus.index.sampling import identities, priority
 from semgraph.corpus.index.stopwords import stopwords
+from semgraph.store.lookup.respelling import usual_spellings
 from semgraph.store.manifest import intact, read_table
 from semgraph.store.sentences import PLACES, read_blocks, write_blocks
 from semgraph.store.vectors import write_array
@@ -104,6 +105,10 @@ class Texts:
         if not self.words["stop"].any():
             return stopwords(self.language)
         return frozenset(self._usual_words.filter("stop")["form"])
+
+    @cached_property
+    def usual_spellings(self) -> dict[str, str]:
+        return usual_spellings(self.forms, self.language)
 
     @cached_property
     def tags(self) -> frozenset[str]:

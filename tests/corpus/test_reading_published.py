@@ -104,6 +104,15 @@ def test_a_nexis_download_is_its_articles(read):
     assert found.table["column:byline"][0] == "Ann Doe, in York"
 
 
+def test_a_nexis_download_as_pdf(read):
+    pages = [
+        ["Page 1 of 1", "Mail", "Courier", f"May 3, {year}", "Body", "It went.", "End of Document"]
+        for year in (2001, 2002, 2003)
+    ]
+    found = read({"a.pdf": as_pdf(*pages)})
+    assert dated(found) == [(f"{year}-05-03", "Mail\n\nIt went.") for year in (2001, 2002, 2003)]
+
+
 def test_coha_in_each_of_its_layouts(read):
     rows = ["We we ppis2", "wo will vm", "n't n't xx", "post post vv0_nn1", ". . y", "<p> <p> null"]
     rows = [row.replace(" ", "\t") for row in [*rows, "@ @ ii", "@ @ ii", "Mail mail nn1@"]]

@@ -7,6 +7,7 @@ from contextlib import closing
 
 from semgraph.corpus.readers.files import File, UnusableFile
 from semgraph.corpus.readers.hyphens import LINE_END, rejoin
+from semgraph.corpus.readers.published import nexis
 
 BROKEN = re.compile(r"[\2\ufffe]\s*")  # PDFium's marks for a hyphen at the end of a line
 LEAST_REPEATS = 3  # pages with the same first or last line, for that to be a running head
@@ -41,6 +42,7 @@ def _without_heads(pages: Sequence[list[str]]) -> list[str]:
     pages = [[line for line in page if line.strip()] for page in pages]
     ends = Counter(end for page in pages if page for end in {shape(page[0]), shape(page[-1])})
     heads = {""} | {end for end, count in ends.items() if count >= LEAST_REPEATS}
+    heads.discard(shape(nexis.ENDS))  # it ends many pages, but divides the articles
     return [
         "\n".join(line for n, line in enumerate(p, 1) if 1 < n < len(p) or shape(line) not in heads)
         for p in pages

@@ -51,7 +51,7 @@ def _classic(name: str, lines: Sequence[str]) -> Text:
     """The publication, the date, the headline, fields, the body, and more fields."""
     paragraphs = [part.strip() for part in "\n".join(lines).split("\n\n") if part.strip()]
     dated = next((n for n, p in enumerate(paragraphs[:5]) if _is_date(p.partition("\n")[0])), None)
-    fields, body, is_over = {"publication": "".join(paragraphs[:1])}, [], False
+    fields, body, is_over = {"publication": "".join(paragraphs[:1])}, list[str](), False
     for paragraph in paragraphs[(dated or 0) + 1 :]:
         if field := FIELD.match(paragraph):
             fields[field[1].lower()] = " ".join(field[2].split())

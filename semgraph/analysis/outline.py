@@ -12,7 +12,7 @@ from semgraph.analysis.kinds import Kind, kind_of, traits
 from semgraph.analysis.selection import Selection, uses_of
 from semgraph.analysis.units import design_of, years_of
 from semgraph.senses import summary
-from semgraph.senses.change import change_p
+from semgraph.senses.change import change_p, drift_p
 from semgraph.senses.confounds import accounting_value
 from semgraph.senses.course import Course, Move, course_of
 from semgraph.senses.dating import Dated, date_move
@@ -67,6 +67,9 @@ class Outline:
             return 1.0
         p = change_p(self.sense, self.times, self.units.test, self.texts.seed, self.units.strata)
         return float(f"{max(p, self.least_p):.3g}")
+
+    def drift_p(self, vectors: np.ndarray) -> float:
+        return float(f"{drift_p(vectors, self.times, self.units.test, self.texts.seed):.3g}")
 
     @cached_property
     def courses(self) -> list[Course]:

@@ -58,6 +58,7 @@ def with_senses(
     uses = seen.with_columns(
         sense=proposal.sense, local=local, typical=proposal.typical, fine=tree.fine
     )
+    outline = Outline(texts, chosen, uses)
     row = {
         "key": chosen.key,
         "word": chosen.word,
@@ -66,6 +67,7 @@ def with_senses(
         "pairs": scores[np.triu_indices(len(names), 1)].round(3).tolist(),
         "joins": tree.joins.tolist(),
         "centres": packed((proposal.sense == np.arange(len(labels))[:, None]) @ vectors),
+        "drift_p": outline.drift_p(vectors),
         "early": early_by_vectors(uses),
     }
-    return uses, row | Outline(texts, chosen, uses).row(labels)
+    return uses, row | outline.row(labels)

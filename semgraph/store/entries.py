@@ -67,6 +67,7 @@ CHANGES = pl.Schema(
         "centres": pl.List(pl.Binary),
         "kind": pl.String(),
         "moved": pl.Float64(),
+        "drift_p": pl.Float64(),
         "traits": pl.List(pl.String),
         "finding": FINDING,
         "early": pl.List(EARLY),

@@ -44,7 +44,8 @@ def ranking(
 ) -> pl.DataFrame:
     """Return rows of `changes`, most changed first. docs/reference.md lists the columns.
 
-    Sure changes of meaning come first, then sure changes of other kinds, and then the rest.
+    Sure changes of meaning come first, then sure changes of other kinds, and then the rest, of
+    which those come first whose senses or contexts give most reason for a closer look.
     """
     from scipy.stats import false_discovery_control  # slow to import
 
@@ -65,15 +66,18 @@ def ranking(
     table = table.with_columns(excess=excess.round(4)).sort(
         ~sure,
         sure & (pl.col("kind") != "meaning"),
-        pl.when(sure).then(-pl.col("excess")).otherwise(0 if between else "p"),
+        pl.when(sure)
+        .then(-pl.col("excess"))
+        .otherwise(0 if between else pl.min_horizontal("p", "drift_p")),
         -pl.col("score"),
         "key",
     )
     share = pl.element().cast(pl.Float64).round(3).fill_nan(None)
     return _filtered(table.filter(kind=kind) if kind else table, fewest, names).select(
         pl.col("key").alias("word"),
-        "kind", "score", "excess", "p", "q", "uses", "name", "period", "rose", "fell", "summary",
-        "finding", "labels", pl.col("shares").list.eval(pl.element().list.eval(share)),
+        "kind", "score", "excess", "p", "q", "drift_p", "uses", "name", "period", "rose",
+        "fell", "summary", "finding", "labels",
+        pl.col("shares").list.eval(pl.element().list.eval(share)),
     )  # fmt: skip
 
 

@@ -171,7 +171,8 @@ def _what_changed(row: Mapping[str, Any]) -> str:
         ]
         text = "<br>".join(moves) + _tags(tags) * bool(moves)
     if row["p"] >= SIGNIFICANT:
-        text = "<small>No clear evidence of change</small>"
+        drifts = row["drift_p"] is not None and row["drift_p"] < SIGNIFICANT
+        text = f"<small>No clear evidence of change{', though its contexts drift' * drifts}</small>"
     elif row["q"] >= SIGNIFICANT:
         text = "<small>Could be chance, among this many words</small>"
     text = text or "<small>No one sense clearly rose or fell</small>"

@@ -6,14 +6,13 @@ import numpy as np
 import polars as pl
 
 from semgraph.analysis.outline import Outline
-from semgraph.analysis.recording import record, with_senses
-from semgraph.analysis.sampling import in_sentences
+from semgraph.analysis.sampling import in_sentences, sort_words
 from semgraph.analysis.selection import select, uses_of
 from semgraph.corpus.documents import read_documents
 from semgraph.pipeline.stages.corpus import index_corpus
 from semgraph.progress import Progress
 from semgraph.senses.vectors import unit
-from semgraph.settings import choose
+from semgraph.settings import SenseSettings, choose
 from semgraph.store.entries import Entries
 from semgraph.store.texts import Texts
 
@@ -72,10 +71,7 @@ def with_vectors(uses, meanings):
 
 def analysed(texts, meanings):
     """Return what the ranking and the rivals need of a study. `meanings` has a list a word."""
-    found = [
-        with_senses(texts, select(texts, word), with_vectors(sorted_uses(texts, word), directions))
-        for word, directions in meanings.items()
-    ]
-    uses = pl.concat(table for table, _ in found)
-    entries = Entries([record(uses, uses, [row for _, row in found])])
+    words = [select(texts, word) for word in meanings]
+    seen = pl.concat(with_vectors(sorted_uses(texts, w), found) for w, found in meanings.items())
+    entries = Entries([sort_words(texts, words, seen, SenseSettings(), Progress())])
     return SimpleNamespace(texts=texts, entries=entries, periods=texts.periods["period"].to_list())

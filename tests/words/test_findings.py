@@ -14,6 +14,7 @@ from semgraph.analysis.sampling import in_sentences, sample, sort_words
 from semgraph.analysis.selection import select
 from semgraph.errors import SemgraphError, WordError
 from semgraph.progress import Progress
+from semgraph.settings import SenseSettings
 from semgraph.words.chronicle import Chronicle
 from semgraph.words.discovery import ranking
 from semgraph.words.history import Period, Sense
@@ -88,7 +89,7 @@ def test_the_earliest_use_is_found_outside_the_sample_and_named_only_then(conten
     drawn = pl.concat(sample(texts, [word], t, 30) for t in range(4))
     drawn = drawn.filter(~pl.col("sentence").is_between(first["sentence"], first["sentence"] + 60))
     seen = vectors.join(drawn, on=earliest.PLACE, how="semi")
-    part = sort_words(texts, [word], seen, Progress())
+    part = sort_words(texts, [word], seen, SenseSettings(), Progress())
 
     def found(part, verdicts=None):
         uses = in_sentences(texts, part.uses)

@@ -10,17 +10,18 @@ from semgraph.ui.figure import show_figure
 from semgraph.ui.network import captions_of, current_period, show_networks
 from semgraph.ui.page import set_up
 from semgraph.ui.text import heading, note, plain_errors
+from semgraph.ui.word.checking import show_check
 from semgraph.ui.word.company import show_company
 from semgraph.ui.word.correcting import (
-    offer_corrections,
     open_corrector,
     show_corrections,
-    show_state,
 )
 from semgraph.ui.word.evidence import show_evidence
 from semgraph.ui.word.forms import choose_forms
 from semgraph.ui.word.publishing import offer_report
 from semgraph.ui.word.senses import show_headline, show_samples, show_senses
+from semgraph.ui.word.steps import offer_steps, show_state
+from semgraph.ui.word.teaching import show_task
 from semgraph.ui.word.when import show_when
 from semgraph.ui.word_box import current_word, look_up, word_box
 
@@ -51,6 +52,8 @@ with plain_errors():
 
     with publishing:
         offer_report(study, history)
+    if show_task(study, history):
+        st.stop()
     show_headline(history)
     graph, shares = st.columns([3, 2], gap="medium")
     with graph:
@@ -62,13 +65,14 @@ with plain_errors():
             offer_refining(study, history)
 
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        heading(f"Senses, with their most typical sentences in {period}")
-        offer_corrections(study, history)
+        heading(f"Senses, with typical sentences in {period}")
+        offer_steps(study, history)
     with st.container():
-        show_state(history)
+        show_state(study, history)
     show_senses(study, history, period)
 
     with st.container():
+        show_check(history)
         show_corrections(study, history)
 
     with st.container():

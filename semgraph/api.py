@@ -89,6 +89,9 @@ def run_build(
     progress.start(Step.LOADING)
     from semgraph.models.hardware import using
     from semgraph.pipeline.job import run_job
+    from semgraph.words.teaching.rebuilt import follow_build
 
     with using(device):
-        return report | run_job(documents, out, settings, progress, scheduler)
+        report |= run_job(documents, out, settings, progress, scheduler)
+        follow_build(out, progress)
+    return report

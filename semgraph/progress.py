@@ -33,6 +33,7 @@ class Step(StrEnum):
     EXPORTING = "Exporting the target words"
     USES = "Reading the uses"
     EARLIEST = "Searching for the earliest uses"
+    SORTING = "Sorting the uses"
     WAITING = "Waiting for the language models"
 
 

@@ -2,8 +2,9 @@
 
 import json
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
+from typing import Any
 
 import networkx as nx
 import polars as pl
@@ -12,6 +13,7 @@ from semgraph.analysis.selection import Selection, forms_of, frequency_of
 from semgraph.errors import SemgraphError
 from semgraph.graphs.alignment import OVERLAP, PERSISTENCE
 from semgraph.paths import demo_path, home
+from semgraph.progress import Progress
 from semgraph.settings import Layers
 from semgraph.store.contents import Contents
 from semgraph.store.labels.scheme import NO_SCHEME
@@ -25,6 +27,9 @@ from semgraph.words.histories import WORDS_KEPT, Histories
 from semgraph.words.history import History
 from semgraph.words.rivals import Trends, suggest_rivals, trends
 from semgraph.words.tasks import Task
+from semgraph.words.teaching import starting
+from semgraph.words.teaching.checking import USUAL_SIZE, Check, draw
+from semgraph.words.teaching.lesson import Lesson
 
 
 class Study:
@@ -74,6 +79,29 @@ class Study:
         return Editor(
             self._words.labels, self.history(shown, "usage") if isinstance(shown, str) else shown
         )
+
+    def start_senses(self, shown: str | History, source: Any) -> None:
+        """Start a word's senses afresh: "automatic", "dictionary", "nothing", or from a table."""
+        starting.start(self._editor(shown), source)
+
+    def teach(self, shown: str | History, progress: Progress | None = None) -> Lesson:
+        """Return what asks about a word's uses, and learns its senses from the answers."""
+        return Lesson(partial(self._editor, shown), self._words.vectors, progress or Progress())
+
+    def sort(self, shown: str | History, progress: Progress | None = None) -> None:
+        """Sort every use of a word into its senses, as they were taught and corrected."""
+        self.teach(shown, progress).sort(progress)
+
+    def check(self, shown: str | History, size: int = USUAL_SIZE, again: bool = False) -> Check:
+        """Return a word's blind check. If there is none, or `again`, draw one of `size` uses."""
+        if (editor := self._editor(shown)).history.check is None or again:
+            draw(editor, size)
+        return Check(self._editor(shown))
+
+    def _editor(self, shown: str | History) -> Editor:
+        if isinstance(shown, str):
+            return self._words.editor(shown)
+        return self._words.editor(shown.key, shown.sample_size)
 
     def corrections(self) -> pl.DataFrame:
         """Return each edit's `word`, `said`, `made` and `undone`, whether or not it applies."""

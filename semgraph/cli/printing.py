@@ -1,6 +1,7 @@
 """A word's history, as the command line prints it."""
 
 from semgraph.charts.facts import sense_facts
+from semgraph.charts.findings.own_senses import check_said, hidden_said
 from semgraph.charts.findings.wording import came_or_went, dated, headline_figures
 from semgraph.terminal import say, table
 from semgraph.words.history import History
@@ -14,7 +15,9 @@ def print_history(history: History) -> None:
     if change := history.change:
         if change.period:
             say(f"Change: {change.score:.2f} (p = {change.p:.2g})")
-        say(change.summary)
+        say(change.summary + hidden_said(history))
+    if checked := " ".join(check_said(history)):
+        say(checked)
         for name, when in headline_figures(history).items():
             say(f"{name} {when}")
     for edit in history.edits:
@@ -41,7 +44,9 @@ def print_history(history: History) -> None:
     shares = []
     for period in history.periods:
         cells = [
-            f"{s.share:.0%}" + ("" if s.low is None else f" ({100 * s.low:.0f}-{s.high:.0%})")
+            f"{s.share:.0%}"
+            + ("" if s.low is None else f" ({100 * s.low:.0f}-{s.high:.0%})")
+            + ("" if s.count is None else f", {s.count:,} uses, {s.per_million:,.1f} per million")
             for s in period.shares
         ]
         gap = ["too few uses"] + [""] * (len(history.senses) - 1)
@@ -55,7 +60,16 @@ def print_history(history: History) -> None:
             ]
         )
     senses = [sense.id for sense in history.senses] or [""]
-    table(["Period", "Uses", "Sampled", "Per million", *senses], shares)
+    table(
+        [
+            "Period",
+            "Uses",
+            "Sorted" if history.periods[0].sorted else "Sampled",
+            "Per million",
+            *senses,
+        ],
+        shares,
+    )
     near = [
         (p.period, ", ".join(word for word, layer in p.graph.nodes(data="layer") if layer == 1))
         for p in history.periods

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from semgraph.charts.timeline import counted
 from semgraph.export.findings import finding_methods, interval_units
 from semgraph.export.references import KOLLI, MIKOLOV, MODELS, REFERENCES, WILSON, XU
+from semgraph.export.teaching import own_senses, score_said
 from semgraph.settings import FEWEST_USES, Vectors
 from semgraph.study import Study
 from semgraph.words.history import History
@@ -27,7 +28,7 @@ def methods(study: Study, history: History, vectors: str | None = None) -> Metho
     sentences = [
         *_corpus(study, history),
         *_senses(study, history),
-        *_corrections(history),
+        *own_senses(history),
         *_change(study, history),
         *_graphs(study, history),
         *(_neighbours(study, vectors) if vectors else ()),
@@ -123,32 +124,20 @@ def _senses(study: Study, history: History) -> Iterator[str]:
         yield "Clusters were not aligned between periods."
     if history.method == "usage":
         unit = interval_units(study)
+        limit = " It allows for sampling, but not for uses put in the wrong sense."
         yield (
             f"A share is a sense's part of the uses read, with a 95% interval ({WILSON}) whose "
-            f"sample size is divided by the design effect of {unit}. It allows for sampling, but "
-            "not for uses put in the wrong sense."
-        )
+            f"sample size is divided by the design effect of {unit}."
+        ) + limit * (not (history.check and history.check.corrects))
     else:
         if history.align in ("previous", "history") and history.persistence > 1:
             yield f"Senses found in fewer than {history.persistence} periods form the residual."
         yield "A share is a sense's part of the graph's neighbours, and not of the uses."
 
 
-def _corrections(history: History) -> Iterator[str]:
-    if not history.corrections:
-        yield "Senses and their labels are automatic, and were not corrected."
-        return
-    yield (
-        "The automatic senses were then corrected by the user, in "
-        f"{counted(len(history.corrections), 'edit')}, and the shares and graphs follow those."
-    )
-    if hidden := sum(period.hidden for period in history.periods):
-        yield f"Shares leave out {counted(hidden, 'use')} that the user hid."
-
-
 def _change(study: Study, history: History) -> Iterator[str]:
     if history.change and history.change.p is not None:
-        yield (
+        yield score_said(history) or (
             "The change score (0 to 1) compares the two most unlike periods, by the Jensen–Shannon "
             "distance between their shares of the automatic pooled senses and the shift of their "
             "mean vectors."

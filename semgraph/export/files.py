@@ -71,8 +71,15 @@ def word_files(
 
 
 def uses_table(study: Study, history: History) -> pl.DataFrame:
-    """Return each sampled use in its context, with its sense and its document's columns."""
-    return for_spreadsheet(study.concordance(history))
+    """Return each sampled use in its context, with its sense and its document's columns.
+
+    Once every use is sorted, each has a `probability`, and those that are a `repeat` come too.
+    """
+    uses = study.concordance(history)
+    if history.periods[0].sorted:
+        again = study.concordance(history, only="repeats").with_columns(repeat=True)
+        uses = pl.concat([uses.with_columns(repeat=False), again], how="vertical_relaxed")
+    return for_spreadsheet(uses)
 
 
 def _of_period(period: str) -> str:

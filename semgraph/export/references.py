@@ -1,5 +1,6 @@
 """The works that a methods paragraph may cite, each by the name it has in the text."""
 
+ANGELOPOULOS = "Angelopoulos et al. 2023"
 KOLLI = "Kolli et al."
 MIKOLOV = "Mikolov et al. 2013"
 RYCHLY = "Rychlý 2008"
@@ -13,6 +14,10 @@ MODELS = {
     "google-bert/": "Devlin et al. 2019",
 }
 REFERENCES = {
+    ANGELOPOULOS: (
+        "Angelopoulos, A. N., Bates, S., Fannjiang, C., Jordan, M. I. and Zrnic, T. (2023). "
+        "Prediction-powered inference. Science 382, 669–674."
+    ),
     "Conneau et al. 2019": (
         "Conneau, A., Khandelwal, K., Goyal, N., Chaudhary, V., Wenzek, G., Guzmán, F., Grave, E., "
         "Ott, M., Zettlemoyer, L. and Stoyanov, V. (2019). Unsupervised cross-lingual "

@@ -8,6 +8,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from semgraph.charts.facts import sense_facts
+from semgraph.charts.findings.own_senses import check_said, confusion_table, hidden_said
 from semgraph.charts.findings.wording import (
     came_or_went,
     companions,
@@ -64,6 +65,9 @@ def report(study: Study, history: History) -> bytes:
         company=_company(history),
         company_periods=pictured(study.periods, 2 * COLUMNS),
         columns=COLUMNS,
+        hidden=hidden_said(history),
+        checked=" ".join(check_said(history)),
+        confusion=confusion_table(history),
         methods=methods(study, history),
     )
     return printable(page).encode()

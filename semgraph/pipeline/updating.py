@@ -9,19 +9,13 @@ from semgraph.corpus.rows import Rows
 from semgraph.errors import CorpusError
 from semgraph.pipeline.job import Report, run_job
 from semgraph.progress import Progress, Step
-from semgraph.settings import Reading, choose
+from semgraph.settings import Reading
 from semgraph.store.contents import Contents
 from semgraph.store.documents import documents_of
-from semgraph.store.manifest import FORMAT, read_manifest
+from semgraph.store.manifest import Manifest, read_manifest
 from semgraph.store.texts import Texts
-
-# What studies of formats 1 and 2 got for senses, unless their user chose a model.
-FORMER_DEFAULTS = (
-    "google-bert/bert-base-uncased",
-    "distilbert/distilroberta-base",
-    "google-bert/bert-base-german-cased",
-    "FacebookAI/xlm-roberta-base",
-)
+from semgraph.words.teaching.rebuilt import follow_build
+from semgraph.words.teaching.vectors import sense_model_now
 
 
 def update_study(folder: Path, progress: Progress, periods: str | None = None) -> Report:
@@ -29,14 +23,16 @@ def update_study(folder: Path, progress: Progress, periods: str | None = None) -
     manifest = read_manifest(folder)
     old = manifest.settings.seen_from(folder)
     changes: dict[str, object] = {"words": old.words or manifest.targets}
-    if manifest.format < FORMAT and old.sense_model in FORMER_DEFAULTS:
-        changes["sense_model"] = choose(preset=old.preset, language=old.language).sense_model
-    if periods is None:
-        return run_job(manifest, folder, old.model_copy(update=changes), progress)
-    changes["reading"] = old.reading.model_copy(update={"periods": periods, "period_column": None})
-    progress.start(Step.READING)
-    documents = _in_periods(Contents(folder, manifest).texts, periods, old.seed)
-    return run_job(documents, folder, old.model_copy(update=changes), progress)
+    changes["sense_model"] = sense_model_now(manifest, folder)
+    documents: Documents | Manifest = manifest
+    if periods is not None:
+        reading = {"periods": periods, "period_column": None}
+        changes["reading"] = old.reading.model_copy(update=reading)
+        progress.start(Step.READING)
+        documents = _in_periods(Contents(folder, manifest).texts, periods, old.seed)
+    report = run_job(documents, folder, old.model_copy(update=changes), progress)
+    follow_build(folder, progress)
+    return report
 
 
 def _in_periods(texts: Texts, periods: str, seed: int) -> Documents:

@@ -171,7 +171,7 @@ def offer_refining(study: Study, history: History) -> None:
             type="tertiary",
             on_click=lambda: address.remember(uses=None),
         )
-    if sample_size is None or sampled < sample_size or sampled >= most:
+    if sample_size is None or sampled < sample_size or sampled >= most or history.periods[0].sorted:
         return
     with st.popover(
         "Refine with more uses",

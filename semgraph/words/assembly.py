@@ -39,13 +39,13 @@ from semgraph.settings import FEWEST_USES, Layers
 from semgraph.store.contents import Contents
 from semgraph.store.entries import Entries
 from semgraph.store.labels.scheme import NO_SCHEME, Scheme
-from semgraph.words.checked import checked
 from semgraph.words.chronicle import Chronicle
 from semgraph.words.history import Cluster, History, Period, Sense, Share, Use
-from semgraph.words.outcomes import outcomes
-from semgraph.words.own_descriptions import still_stored, with_own
-from semgraph.words.own_shares import own_scores, own_spans, sense_counts
-from semgraph.words.placing import HIDDEN, Placed
+from semgraph.words.own.checked import checked
+from semgraph.words.own.descriptions import still_stored, with_own
+from semgraph.words.own.outcomes import outcomes
+from semgraph.words.own.placing import HIDDEN, Placed
+from semgraph.words.own.shares import own_scores, own_spans, sense_counts
 
 ALIGNS = {"usage": ("pooled", "previous", "history"), "components": ("history", "previous")}
 UNALIGNED = "unaligned"

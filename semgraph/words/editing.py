@@ -13,9 +13,10 @@ from semgraph.graphs.alignment import RESIDUAL
 from semgraph.store.labels.file import Labels
 from semgraph.store.labels.records import Edit, Kind, Origin, WordLabels, digest, joined, use_ids
 from semgraph.words.history import History
-from semgraph.words.placing import identified
+from semgraph.words.own.placing import identified
 
 LONGEST_NAME, LONGEST_DEFINITION, LONGEST_NOTE = 80, 500, 5000  # characters
+KEPT = 300  # sorted uses of each sense that a split keeps as drawn
 NO_TREE = (
     "This study does not record how this word's senses divide and join. Sort every use of the "
     "word, or run the study's build again."
@@ -58,13 +59,16 @@ class Editor:
         said = f"Wrote a note on {on}" if text else f"Removed the note on {on}"
         self._save("note", said, [sense] if sense else [], text=text)
 
-    def merge(self, *senses: str) -> None:
-        """Join senses under the lowest of their ids, with the largest's name and all notes."""
+    def merge(self, *senses: str, name: str = "") -> None:
+        """Join senses under the lowest of their ids, with all notes and the largest's `name`."""
         names = [self._real(sense) for sense in dict.fromkeys(senses)]
         if len(names) < 2:
             raise SemgraphError("Name two senses or more to merge.")
         by_size = sorted(dict.fromkeys(senses), key=lambda sense: -self._inside(sense).sum())
-        self._save("merge", f"Merged {' and '.join(names)}", by_size)
+        merged = [self._numbers[sense] for sense in senses]
+        name = free_name(name, {n: other for n, other in self.names.items() if n not in merged})
+        said = f"Merged {' and '.join(names)}" + f" as “{name}”" * bool(name)
+        self._save("merge", said, by_size, text=name)
 
     def attach(self, loose: str, sense: str) -> None:
         """Give the name, definition and note of a sense whose texts are gone to another."""
@@ -85,7 +89,12 @@ class Editor:
             part = self.placed.rows.filter(division[1])
         uses, whole = joined(use_ids(part)), self._own(sense)
         new = {digest(f"split {uses}"): Origin(number=self._spare(), parent=whole)}
-        self.save(Edit(kind="split", said=f"Split {name}", senses=(whole, *new), uses=uses), new)
+        edit = Edit(kind="split", said=f"Split {name}", senses=(whole, *new), uses=uses)
+        if self.placed.sorted:  # or the next sorting would know far more of the part than the rest
+            some = self.placed.rows.sort("id").group_by("machine").agg(pl.col("id").head(KEPT))
+            own = self.placed.senses
+            new |= {own[n].id: Origin(uses=joined(ids)) for n, ids in some.rows() if n >= 0}
+        self.save(edit, new)
 
     def hide(self, sense: str) -> None:
         """Leave a sense's uses out. Shares are then parts of the uses that remain."""

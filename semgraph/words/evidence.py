@@ -12,7 +12,7 @@ from semgraph.errors import SemgraphError
 from semgraph.store.entries import Entries
 from semgraph.store.texts import OWN, Texts
 from semgraph.words.history import History
-from semgraph.words.placing import Placed
+from semgraph.words.own.placing import Placed
 
 AROUND = 3  # sentences on either side make a passage
 MOST_LINKS = 1000  # sentences of each kind

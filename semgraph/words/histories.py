@@ -7,15 +7,18 @@ import polars as pl
 
 from semgraph.analysis.selection import Selection, select
 from semgraph.errors import SemgraphError
+from semgraph.graphs.alignment import OVERLAP, PERSISTENCE
 from semgraph.settings import Layers, check_layers
 from semgraph.store.contents import Contents
 from semgraph.store.entries import CHANGES, Entries
 from semgraph.store.labels.file import Labels
 from semgraph.store.labels.scheme import NO_SCHEME, Scheme
 from semgraph.words.assembly import ALIGNS, Word
+from semgraph.words.editing import Editor
 from semgraph.words.history import History
 from semgraph.words.older import stored_changes
 from semgraph.words.tasks import Task, Tasks
+from semgraph.words.teaching.vectors import UseVectors
 
 WORDS_KEPT = 64
 
@@ -25,6 +28,7 @@ class Histories:
 
     def __init__(self, contents: Contents, labels: Path) -> None:
         self.contents, self.tasks = contents, Tasks(contents)
+        self.vectors = UseVectors(contents)
         self.labels = Labels(labels, cache(self._key_now))
         self.select = lru_cache(WORDS_KEPT)(lambda word: select(contents.texts, word))
         self.word = lru_cache(WORDS_KEPT)(self._open)
@@ -50,6 +54,11 @@ class Histories:
     def _stored_changes(self) -> pl.DataFrame:
         return stored_changes(self.contents)
 
+    def editor(self, key: str, sample_size: int | None = None) -> Editor:
+        """Return what corrects a word's senses as they are now."""
+        shown = self.history(key, "usage", None, None, OVERLAP, PERSISTENCE, sample_size)
+        return Editor(self.labels, shown)
+
     def changes(self) -> pl.DataFrame:
         """Return the stored words' rows of changes, with the user's corrections."""
         corrected = pl.DataFrame([word.outline for word in self.corrected()], CHANGES)
@@ -69,12 +78,12 @@ class Histories:
     def ready(self, word: str, sample_size: int | None) -> bool:
         chosen = self.select(word)
         return self._is_stored(chosen, sample_size) or bool(
-            self.tasks.kept(chosen, self._to_read(chosen, sample_size))
+            self.tasks.kept(chosen, self.to_read(chosen, sample_size))
         )
 
     def start(self, word: str, sample_size: int | None) -> Task:
         chosen = self.select(word)
-        return self.tasks.start(chosen, self._to_read(chosen, sample_size))
+        return self.tasks.start(chosen, self.to_read(chosen, sample_size))
 
     def _key_now(self, key: str) -> str:
         """A rebuild may name a word otherwise, as when it joins a form to another lemma."""
@@ -94,7 +103,7 @@ class Histories:
         has_graphs = self.contents.manifest.has_graphs(chosen.key)
         return has_graphs and self._has_senses(chosen, sample_size)
 
-    def _to_read(self, chosen: Selection, sample_size: int | None) -> int | None:
+    def to_read(self, chosen: Selection, sample_size: int | None) -> int | None:
         """Return the uses a period that are read on demand. None means all of them."""
         if sample_size is not None and sample_size < 1:
             raise SemgraphError("The number of uses must be 1 or more.")
@@ -106,6 +115,6 @@ class Histories:
     def _open(self, key: str, sample_size: int | None, scheme: Scheme) -> Word:
         chosen, entries = self.select(key), self.contents.entries
         if not self._is_stored(chosen, sample_size):
-            part = self.tasks.kept(chosen, self._to_read(chosen, sample_size))
+            part = self.tasks.kept(chosen, self.to_read(chosen, sample_size))
             entries = Entries([part or self.start(key, sample_size).wait(), *entries.parts])
         return Word(self.contents, entries, chosen, sample_size, scheme)

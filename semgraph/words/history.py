@@ -9,9 +9,9 @@ import polars as pl
 from semgraph.graphs.alignment import OVERLAP, PERSISTENCE, RESIDUAL, Link
 from semgraph.senses.dating import Dated
 from semgraph.settings import Layers
-from semgraph.words.checked import Checked
-from semgraph.words.outcomes import Outcome
-from semgraph.words.placing import Placed
+from semgraph.words.own.checked import Checked
+from semgraph.words.own.outcomes import Outcome
+from semgraph.words.own.placing import Placed
 
 if TYPE_CHECKING:
     from semgraph.words.chronicle import Chronicle

@@ -122,6 +122,7 @@ class Scheme:
 
     def _merge(self, edit: Edit) -> None:
         kept = self.owner[edit.senses[0]]
+        kept.name = edit.text or kept.name
         for sense in edit.senses[1:]:
             if (gone := self.owner[sense]) is not kept:
                 kept.members += gone.members

@@ -4,9 +4,10 @@ export default function ({ data, parentElement, setTriggerValue }) {
   const root = parentElement.querySelector(".sg-actions") ?? document.createElement("div");
   root.className = "sg-actions";
   if (root.markup !== data.markup) root.innerHTML = root.markup = data.markup;
-  root.onclick = ({ target }) => {
+  root.onclick = ({ target, detail }) => {
     const button = target.closest("button");
-    if (button) setTriggerValue("act", { ...button.dataset });
+    // The second click of a double click would act on whatever the first had left there.
+    if (button && detail < 2) setTriggerValue("act", { ...button.dataset });
   };
   if (!root.isConnected) parentElement.appendChild(root);
 }

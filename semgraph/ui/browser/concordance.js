@@ -9,18 +9,39 @@ function add(parent, tag, properties = {}) {
   return Object.assign(parent.appendChild(document.createElement(tag)), properties);
 }
 
+const escaped = (text) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+
+// Write the part of a sentence from `from` to `to`, with the search's matches in it marked.
+function write(parent, text, matches, from, to) {
+  for (const [start, end] of matches) {
+    if (end <= from || start >= to) continue;
+    parent.append(text.slice(from, Math.max(from, start)));
+    const last = Math.min(end, to);
+    add(parent, "u", { className: "sg-match", textContent: text.slice(Math.max(from, start), last) });
+    from = last;
+  }
+  parent.append(text.slice(from, to));
+}
+
 class Table {
   constructor(root) {
+    this.root = root;
     const tools = add(root, "div", { className: "sg-kwic-tools" });
     this.search = add(tools, "input", { type: "search", placeholder: "Search these sentences" });
     this.search.ariaLabel = "Search these sentences";
-    this.search.oninput = () => this.draw();
+    this.search.oninput = () => this.narrow();
+    this.filters = add(tools, "span", { className: "sg-kwic-filters" });
     this.count = add(tools, "span", { className: "sg-note", role: "status" });
-    this.mover = add(tools, "select", { ariaLabel: "Move the ticked uses to" });
-    this.mover.onchange = () => {
+    // Choosing a sense moves nothing, since the arrow keys choose each in turn.
+    this.moving = add(tools, "form", { className: "sg-kwic-move" });
+    this.mover = add(this.moving, "select", { ariaLabel: "Move the ticked uses to", required: true });
+    this.mover.onchange = () => this.tally();
+    this.name = add(this.moving, "input", { placeholder: "Its name", ariaLabel: "Name of the new sense", maxLength: 80 });
+    this.move = add(this.moving, "button");
+    this.moving.onsubmit = (event) => {
+      event.preventDefault();
       const uses = this.ticked().map((row) => [row.sentence, row.start]);
-      this.tell("move", { uses, to: this.mover.value });
-      this.chosen.clear();
+      this.tell("move", { uses, to: this.mover.value, name: this.name.value });
     };
     this.scroller = add(root, "div", { className: "sg-kwic-rows" });
     this.scroller.onscroll = () => {
@@ -34,29 +55,72 @@ class Table {
   }
 
   load(data, tell) {
+    const before = this.data;
     Object.assign(this, { data, tell });
     const names = Object.keys(data.rows);
     const first = this.rows?.[0]?.id;
     this.rows = data.rows.word.map((_, r) => {
       const row = Object.fromEntries(names.map((name) => [name, data.rows[name][r]]));
       row.id = `${row.sentence} ${row.start}`;
-      row.label = data.senses[row.sense]?.[0] ?? "";
+      row.text = row.left + row.word + row.right;
+      row.label ??= row.sense ?? "";
       row.date ??= row.period;
-      const shown = [row.left + row.word + row.right, row.label, row.date, row.source];
-      row.all = [...shown, ...Object.keys(data.columns).map((c) => row[c])].join("\n").toLowerCase();
+      row.chance = row.probability?.toFixed(2) ?? "";
       return row;
     });
+    if (data.moved !== before?.moved) {
+      this.chosen.clear();
+      this.name.value = "";
+    }
+    const changed = (name) => JSON.stringify(data[name]) !== JSON.stringify(before?.[name]);
+    if (changed("filters")) this.offerFilters();
+    if (changed("targets")) {
+      const options = [["", "Move to…"], ...Object.entries(data.targets)];
+      this.mover.replaceChildren(...options.map(([value, label]) => new Option(label, value)));
+    }
     this.movable = Object.keys(data.targets).length > 0;
     this.columns = [
       ["left", "Before"], ["word", "Word"], ["right", "After"],
       ...(new Set(data.rows.sense).size > 1 ? [["label", "Sense"]] : []),
+      ...(data.rows.probability ? [["chance", "Probability"]] : []),
       ["date", "Date"], ["source", "Source"],
     ];
     this.draw(first === this.rows[0]?.id);
+    this.report();
+  }
+
+  offerFilters() {
+    const { filters } = this.narrowing();
+    const titles = { label: "sense", source: "source", ...this.data.columns };
+    this.filters.replaceChildren();
+    for (const [name, values] of Object.entries(this.data.filters)) {
+      const select = add(this.filters, "select", { name, ariaLabel: `Only this ${titles[name]}` });
+      select.append(new Option(`Any ${titles[name]}`, ""), ...values.map((value) => new Option(value, value)));
+      select.value = values.includes(filters[name]) ? filters[name] : "";
+      select.onchange = () => this.narrow();
+    }
+  }
+
+  narrowing() {
+    const chosen = [...this.filters.children].filter(({ value }) => value);
+    return { search: this.search.value.trim(), filters: Object.fromEntries(chosen.map((s) => [s.name, s.value])) };
+  }
+
+  narrow() {
+    this.draw();
+    this.report();
+  }
+
+  // The server searches the rows beyond these, and saves those shown. Until it knows, Save waits.
+  report() {
+    const pending = JSON.stringify(this.narrowing()) !== JSON.stringify(this.data.narrowing);
+    this.root.classList.toggle("sg-pending", pending);
+    clearTimeout(this.timer);
+    if (pending) this.timer = setTimeout(() => this.tell("narrow", this.narrowing()), 300);
   }
 
   ticked() {
-    return this.rows.filter((row) => this.chosen.has(row.id));
+    return this.matching.filter((row) => this.chosen.has(row.id));
   }
 
   // What comes before the word sorts from the word outwards, as in any concordance.
@@ -72,9 +136,12 @@ class Table {
   }
 
   draw(inPlace = false) {
-    const wanted = this.search.value.trim().toLowerCase();
+    const { search, filters } = this.narrowing();
+    this.pattern = search && new RegExp(escaped(search), "giu");
+    this.root.classList.toggle("sg-searching", Boolean(search));
+    const fits = (row) => Object.entries(filters).every(([name, value]) => `${row[name]}` === value);
     const [top, drawn] = inPlace ? [this.scroller.scrollTop, this.drawn] : [0, 0];
-    this.matching = this.sorted(this.rows.filter((row) => row.all.includes(wanted)));
+    this.matching = this.sorted(this.rows.filter((row) => fits(row) && (!search || row.text.search(this.pattern) >= 0)));
     this.head.replaceChildren();
     if (this.movable) {
       const all = add(add(this.head, "th", { className: "sg-tick" }), "input", { type: "checkbox" });
@@ -106,20 +173,19 @@ class Table {
   }
 
   tally() {
-    const [all, matching, ticked] = [this.rows, this.matching, this.ticked()].map((r) => r.length);
+    const [all, matching, ticked] = [this.data.total, this.matching.length, this.ticked().length];
     const of = matching < all ? `${matching.toLocaleString("en")} of ` : "";
-    this.count.textContent =
-      `${of}${all.toLocaleString("en")} ${all === 1 ? "use" : "uses"}. Click one for its passage.`;
-    const title = ticked ? `Move ${ticked} to…` : "Tick uses to move them";
-    const options = [["", title], ...Object.entries(this.data.targets)];
-    this.mover.replaceChildren(...options.map(([value, label]) => new Option(label, value)));
-    Object.assign(this.mover, { hidden: !this.movable, disabled: !ticked });
+    const hint = ticked ? "" : ` Click one for its passage${this.movable ? ", or tick it to move it" : ""}.`;
+    this.count.textContent = `${of}${all.toLocaleString("en")} ${all === 1 ? "use" : "uses"}.${hint}`;
+    this.moving.hidden = !this.movable || !ticked;
+    this.name.hidden = this.mover.value !== "new";
+    this.move.textContent = `Move ${ticked.toLocaleString("en")}`;
   }
 
   extend(count) {
     for (const row of this.matching.slice(this.drawn, (this.drawn += count))) {
       const line = add(this.body, "tr", { className: "sg-use", tabIndex: 0 });
-      line.style.setProperty("--sense", this.data.senses[row.sense]?.[1] ?? "#8a93a0");
+      line.style.setProperty("--sense", this.data.colours[row.sense] ?? "#8a93a0");
       if (this.movable) {
         const tick = add(add(line, "td", { className: "sg-tick" }), "input", { type: "checkbox" });
         Object.assign(tick, { checked: this.chosen.has(row.id), ariaLabel: "Tick this use" });
@@ -128,10 +194,16 @@ class Table {
           this.tally();
         };
       }
-      const cut = { left: row.left.slice(-REACH), right: row.right.slice(0, REACH) };
+      const found = this.pattern ? [...row.text.matchAll(this.pattern)] : [];
+      const matches = found.map((match) => [match.index, match.index + match[0].length]);
+      const [start, end] = [row.left.length, row.left.length + row.word.length];
+      const reach = matches.length ? Infinity : REACH;
+      const parts = { left: [Math.max(0, start - reach), start], word: [start, end], right: [end, end + reach] };
       for (const [name] of this.columns) {
         const cell = add(add(line, "td", { className: `sg-${name}` }), "div");
-        add(cell, name === "word" ? "mark" : "span", { textContent: cut[name] ?? row[name] });
+        const inner = add(cell, name === "word" ? "mark" : "span");
+        if (parts[name]) write(inner, row.text, matches, ...parts[name]);
+        else inner.textContent = row[name];
         if (name === "label" || name === "source") cell.title = row[name];
       }
       line.onclick = ({ target }) => target.closest(".sg-tick") || this.open(row);

@@ -7,8 +7,9 @@ from html import escape
 import polars as pl
 import streamlit as st
 
+from semgraph.analysis.descriptions import sense_id
 from semgraph.charts.table import Column, table_markup
-from semgraph.charts.timeline import counted, sense_name
+from semgraph.charts.timeline import sense_name
 from semgraph.errors import SemgraphError
 from semgraph.graphs.alignment import RESIDUAL
 from semgraph.study import Study
@@ -16,9 +17,9 @@ from semgraph.ui.component import mount
 from semgraph.ui.figure import offer_table
 from semgraph.ui.hosting import read_only, told
 from semgraph.ui.text import heading, note, notice
-from semgraph.words.editing import LONGEST_NAME, LONGEST_NOTE, Editor
+from semgraph.words.editing import LONGEST_DEFINITION, LONGEST_NAME, LONGEST_NOTE, Editor
 from semgraph.words.history import History, Sense
-from semgraph.words.outcomes import Outcome
+from semgraph.words.own.outcomes import Outcome
 
 Action = Callable[[Editor], None]
 
@@ -36,44 +37,43 @@ def saving() -> Iterator[None]:
         st.session_state["unsaved"] = told(error)
 
 
-def _do(study: Study, history: History, action: Action) -> None:
+def correct(study: Study, history: History, action: Action) -> None:
     if may_correct(history):
         with saving():
             action(study.edit(history))
 
 
-def offer_corrections(study: Study, history: History) -> None:
-    """Draw, into the current row, the controls that act on all of a word's senses."""
-    if not may_correct(history):
-        return
-
-    def button(label: str, icon: str, action: Action, help: str, possible: bool) -> None:
-        st.button(
-            label, icon=f":material/{icon}:", help=help, disabled=not possible,
-            on_click=_do, args=(study, history, action),
-        )  # fmt: skip
-
-    many, standing = history.sense_count > 1, not all(edit.undone for edit in history.edits)
-    button("Coarser", "merge", Editor.coarser, "Merge the two senses that are most alike.", many)
-    button("Finer", "call_split", Editor.finer, "Split the most mixed sense in two.", True)
-    button("Undo", "undo", Editor.undo, "Take back the last correction.", standing)
-    if st.button("Note", icon=":material/edit_note:", help="Write a note on this word."):
-        st.session_state["correcting"] = (history, None)
+def button(
+    action: str, label: str, hint: str = "", possible: bool = True, main: bool = False
+) -> str:
+    """Return a button for the `actions` component, which takes a double click as one."""
+    state = ' class="sg-main"' * main + " disabled" * (not possible)
+    return f'<button data-action="{action}" title="{escape(hint)}"{state}>{escape(label)}</button>'
 
 
-def show_state(history: History) -> None:
-    """Say what the reader must know about corrections before reading the senses."""
-    if problem := st.session_state.pop("unsaved", None):
-        notice(problem, "problem")
-    if lapsed := sum(not edit.applies and not edit.undone for edit in history.edits):
-        verb = "applies" if lapsed == 1 else "apply"
+def offer_attaching(study: Study, history: History) -> None:
+    """Name each sense whose texts have left the corpus, and offer to attach it to another."""
+    others = {sense.id: sense.label for sense in history.senses if sense.id != RESIDUAL}
+    for number in history.placed.loose if history.placed else ():
+        own = history.placed.senses[number]  # type: ignore[union-attr]
+        if not (own.name or own.note or own.definition):
+            continue
+        kept = f" Its note is kept: “{own.note}”" * bool(own.note)
         notice(
-            f"{counted(lapsed, 'correction')} no longer {verb}, because the senses have changed. "
-            "Nothing was dropped: see the list under the senses.",
-            "problem",
+            f"The texts of your sense “{own.title}” are no longer in the corpus.{kept}", "problem"
         )
-    if history.note:
-        st.html(f'<p class="sg-own-note">{escape(history.note)}</p>')
+        if may_correct(history) and others:
+            with (
+                st.form(f"attach-{own.id}", border=False),
+                st.container(horizontal=True, vertical_alignment="bottom"),
+            ):
+                to = st.selectbox(
+                    "Give its name and note to", others, 0, others.__getitem__, width=420
+                )
+                if st.form_submit_button("Attach"):
+                    with saving():
+                        study.edit(history).attach(sense_id(number), to)
+                    st.rerun()
 
 
 def open_corrector(study: Study) -> None:
@@ -82,50 +82,56 @@ def open_corrector(study: Study) -> None:
         _corrector(study, *asked)
 
 
-@st.dialog("Correct")
+@st.dialog("Correct", on_dismiss="rerun")
 def _corrector(study: Study, history: History, sense: Sense | None) -> None:
-    def done(action: Action) -> None:
-        _do(study, history, action)
+    """It is all one form, so whichever button is pressed, what was typed is saved."""
+    heading(sense_name(sense) if sense else history.word, 3)
+    real = sense if sense and sense.id != RESIDUAL else None
+    others = {s.id: s.label for s in history.senses if real and s.id not in (real.id, RESIDUAL)}
+    old_note, other = sense.note if sense else history.note, None
+    with st.form("naming", border=False):
+        if real:
+            name = st.text_input("Name", real.label, LONGEST_NAME, autocomplete="off")
+            definition = st.text_input(
+                "Definition", real.definition or "", LONGEST_DEFINITION, autocomplete="off"
+            )
+        text = st.text_area("Note", old_note, max_chars=LONGEST_NOTE, height=68)
+        with st.container(horizontal=True):
+            saved = st.form_submit_button("Save", type="primary")
+            split = bool(real) and st.form_submit_button(
+                "Split in two", icon=":material/call_split:"
+            )
+            hide = bool(sense) and st.form_submit_button("Hide", icon=":material/visibility_off:")
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            if others:
+                other = st.selectbox("The same sense as", others, None, others.__getitem__)
+            merge = bool(others) and st.form_submit_button("Merge", icon=":material/merge:")
+    if sense:
+        st.caption(
+            "Hidden uses are left out of the shares. To move single uses, tick them among the "
+            "sense's sentences. Everything can be undone."
+        )
+
+    def save(editor: Editor) -> None:
+        if merge and other is None:
+            raise SemgraphError("Choose the sense to merge this one with.")
+        if text.strip() != old_note:
+            editor.note(text, sense.id if sense else None)
+        if real and merge and other:
+            editor.merge(real.id, other, name=name * (name != real.label))
+        elif real and name != real.label:
+            editor.rename(real.id, name)
+        if real and definition != (real.definition or ""):
+            editor.define(real.id, definition)
+        if sense and (split or hide):
+            (editor.split if split else editor.hide)(sense.id)
+
+    if saved or split or hide or merge:
+        correct(study, history, save)
         if problem := st.session_state.pop("unsaved", None):
             notice(problem, "problem")  # the dialog stays, and with it what was typed
         else:
             st.rerun()
-
-    heading(sense_name(sense) if sense else history.word, 3)
-    real = sense is not None and sense.id != RESIDUAL
-    name, old = sense.label if sense else "", sense.note if sense else history.note
-    with st.form("naming", border=False):
-        if real:
-            name = st.text_input("Name", name, LONGEST_NAME, autocomplete="off")
-        text = st.text_area("Note", old, max_chars=LONGEST_NOTE)
-        saved = st.form_submit_button("Save", type="primary")
-
-    def save(editor: Editor) -> None:
-        if sense and name != sense.label:
-            editor.rename(sense.id, name)
-        if text.strip() != old:
-            editor.note(text, sense.id if sense else None)
-
-    if saved:
-        done(save)
-    if sense is None:
-        return
-    others = {s.id: s.label for s in history.senses if s.id not in (sense.id, RESIDUAL)}
-    if real and others:
-        with st.container(horizontal=True, vertical_alignment="bottom"):
-            other = st.selectbox("The same sense as", others, None, others.__getitem__)
-            merged = st.button("Merge", icon=":material/merge:", disabled=other is None)
-        if merged and other:
-            done(lambda editor: editor.merge(sense.id, other))
-    with st.container(horizontal=True):
-        split = real and st.button("Split in two", icon=":material/call_split:")
-        hidden = st.button("Hide", icon=":material/visibility_off:")
-    if split or hidden:
-        done(lambda editor: (editor.split if split else editor.hide)(sense.id))
-    st.caption(
-        "Hidden uses are left out of the shares. To move single uses, tick them among the "
-        "sense's sentences. Everything can be undone."
-    )
 
 
 def show_corrections(study: Study, history: History) -> None:
@@ -137,7 +143,7 @@ def show_corrections(study: Study, history: History) -> None:
 
     def act(asked: dict[str, str]) -> None:
         change = Editor.redo if asked["action"] == "Redo" else Editor.undo
-        _do(study, history, lambda editor: change(editor, asked["edit"]))
+        correct(study, history, lambda editor: change(editor, asked["edit"]))
 
     if history.edits:
         columns = [Column(title) for title in ("Made", "Correction", "State", "")]
@@ -162,11 +168,11 @@ def _known(study: Study, word: str) -> str:
 def _row(edit: Outcome, changeable: bool) -> tuple[str, ...]:
     state = "In force" if edit.applies else "Undone" if edit.undone else "<b>Not applied</b>"
     action = "Redo" if edit.undone else "Undo"
-    button = f'<button data-action="{action}" data-edit="{escape(edit.id)}">{action}</button>'
+    control = f'<button data-action="{action}" data-edit="{escape(edit.id)}">{action}</button>'
     said = escape(edit.said)
     return (
         escape(edit.made[:10]),
         f"<s>{said}</s>" if edit.undone else said,
         f"{state} <small>{escape(edit.remark)}</small>",
-        button * changeable,
+        control * changeable,
     )

@@ -1,11 +1,14 @@
 """The dialog with the sentences behind whatever was clicked."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 import polars as pl
 import streamlit as st
 
+from semgraph.charts.palette import sense_palette
+from semgraph.charts.spreadsheet import safe_csv
 from semgraph.charts.style import sense_colour
 from semgraph.charts.timeline import sense_name
 from semgraph.errors import SemgraphError
@@ -14,8 +17,8 @@ from semgraph.store.texts import OWN
 from semgraph.study import Study
 from semgraph.ui import picking
 from semgraph.ui.component import mount
-from semgraph.ui.figure import offer_table
-from semgraph.ui.hosting import told
+from semgraph.ui.figure import offer_file
+from semgraph.ui.hosting import read_only, told
 from semgraph.ui.picking import Clicked
 from semgraph.ui.text import heading, literal, note, notice
 from semgraph.ui.word.correcting import may_correct, saving
@@ -24,16 +27,20 @@ from semgraph.words import evidence
 from semgraph.words.history import History
 
 MOST_ROWS = 3000  # sent to the browser
+MOST_PUBLIC = 50_000  # rows that a read-only dashboard searches or saves
+MOST_VALUES = 300  # of a column that is offered as a filter
 ALL, NEW = "All periods", "new"
+EXAMPLES, DOUBTFUL, NO_SENSE, HIDDEN = "Your examples", "Doubtful", "Fit no sense", "Hidden"
 
 
 class Listing(NamedTuple):
-    """`total` counts the uses, of which `uses` may be a sample."""
+    """`total` counts the uses. If `uses` is a sample of them, `whole` may read them all."""
 
     title: str
     uses: pl.DataFrame
     total: int
     remark: str = ""
+    whole: Callable[[], pl.DataFrame] | None = None
 
 
 def show_evidence(study: Study) -> None:
@@ -63,7 +70,7 @@ def _show(study: Study, picked: Clicked, key: str) -> None:
     sense = next((s for s in own.senses if s.id == picked.sense), None) if own else None
     named = f" and {picked.neighbour}" if picked.neighbour else ""
     with st.container(key="evidence-head", horizontal=True, vertical_alignment="center"):
-        among = f" · {picked.group[0]}" if picked.group else ""
+        among = "".join(f" · {part[0]}" for part in (picked.group, picked.among) if part)
         heading(word.name + (f": {sense_name(sense)}" if sense else named) + among)
         for other in dict.fromkeys(filter(None, (picked.neighbour, None if own else word.key))):
             label = f"Open “{literal(other)}”"
@@ -74,21 +81,18 @@ def _show(study: Study, picked: Clicked, key: str) -> None:
             key=f"{key}-period", width=150, label_visibility="collapsed",
         )  # fmt: skip
     listings = _listings(study, replace(picked, period=None if chosen == ALL else chosen), own)
-    listings = [listing for listing in listings if listing.total] or listings[:1]
-    titles = [f"{literal(listing.title)} ({listing.total:,})" for listing in listings]
-    at = 0
-    if len(listings) > 1:
-        at = st.segmented_control(
-            "Show", range(len(titles)), default=0, required=True, format_func=titles.__getitem__,
-            label_visibility="collapsed", key=f"{key}-{[listing.title for listing in listings]}",
+    asked = st.session_state.get(f"{key}-listing", picked.listing)
+    found = {one.title: one for one in listings if one.total or one.title == asked}
+    listing = found.get(asked) or next(iter(found.values()), listings[0])
+    if len(found) > 1:
+        widget = f"{key}-{[(one.title, one.total) for one in found.values()]}"
+        st.segmented_control(
+            "Show", found, default=listing.title, required=True, key=widget,
+            format_func=lambda title: f"{literal(title)} ({found[title].total:,})",
+            on_change=lambda: st.session_state.update({f"{key}-listing": st.session_state[widget]}),
+            label_visibility="collapsed",
         )  # fmt: skip
-    listing = listings[at]
-    _table(study, listing, own, key)
-    with st.container(horizontal=True, vertical_alignment="center"):
-        shown = min(MOST_ROWS, len(listing.uses))
-        part = f" {shown:,} of {listing.total:,} are listed." * (shown < listing.total)
-        note(listing.remark + part)
-        offer_table(evidence.for_spreadsheet(listing.uses), f"{word.name} sentences", "Save (CSV)")
+    _list(study, listing, own, key, word.name)
 
 
 def _listings(study: Study, picked: Clicked, history: History | None) -> list[Listing]:
@@ -96,8 +100,11 @@ def _listings(study: Study, picked: Clicked, history: History | None) -> list[Li
 
     def every(word: str, title: str) -> Listing:
         counts = study.frequency([word])
-        total = (counts.filter(period=period) if period else counts)["uses"].sum()
-        return Listing(title, study.concordance(word, period, MOST_ROWS), int(total))
+        total = int((counts.filter(period=period) if period else counts)["uses"].sum())
+        most = MOST_PUBLIC if read_only() else None
+        limit = f"This server searches and saves {MOST_PUBLIC:,}." * (total > (most or total))
+        uses = study.concordance(word, period, MOST_ROWS)
+        return Listing(title, uses, total, limit, lambda: study.concordance(word, period, most))
 
     def listed(title: str, uses: pl.DataFrame, remark: str) -> Listing:
         return Listing(title, uses, len(uses), remark)
@@ -115,46 +122,106 @@ def _listings(study: Study, picked: Clicked, history: History | None) -> list[Li
         ]
     if history is None:
         return [every(picked.word, "Every use")]
-    sampled = study.concordance(history, period)
-    if picked.group:
-        sampled = sampled.filter(pl.col("document").is_in(picked.group[1]))
-    order = "The most typical come first."
-    if picked.sense:
-        return [listed("This sense", sampled.filter(sense=picked.sense), order)]
-    return [listed("Sampled, with senses", sampled, order), every(picked.word, "Every use")]
+
+    def uses(only: evidence.Only | None = None) -> pl.DataFrame:
+        found = study.concordance(history, period, only=only)
+        if picked.group:
+            found = found.filter(pl.col("document").is_in(picked.group[1]))
+        if picked.among:
+            found = _at(found, picked.among[1])
+        return found.filter(sense=picked.sense) if picked.sense else found
+
+    is_sorted, order = history.periods[0].sorted, "The most typical come first."
+    title = "This sense" if picked.sense else "Sorted" if is_sorted else "Sampled, with senses"
+    found = [
+        listed(title, counted := uses(), order),
+        listed(EXAMPLES, uses("examples"), "The uses that you put in a sense yourself."),
+        listed(DOUBTFUL, uses("doubtful"), "The sorter is least sure of the first."),
+    ]
+    if picked.sense or picked.among:
+        return found
+    return [
+        *found,
+        listed(NO_SENSE, counted.filter(sense=RESIDUAL), "These form the residual."),
+        listed(HIDDEN, uses("hidden"), "Shares leave these out. Move one to bring it back."),
+        every(picked.word, "Every use"),
+    ]
 
 
-def _table(study: Study, listing: Listing, history: History | None, key: str) -> None:
-    uses = listing.uses.head(MOST_ROWS)
-    sorted_here = history is not None and "sense" in uses.columns
-    senses = {s.id: sense_name(s) for s in history.senses} if history and sorted_here else {}
+def _at(uses: pl.DataFrame, places: list[Any]) -> pl.DataFrame:
+    wanted = pl.DataFrame(places, uses.select("sentence", "start").schema, orient="row")
+    return uses.join(wanted, on=["sentence", "start"], how="semi", maintain_order="left")
+
+
+def _list(study: Study, listing: Listing, history: History | None, key: str, word: str) -> None:
+    """The browser narrows the rows that it has. The server does so too, for all the others."""
+    narrowing = st.session_state.get(f"{key}-narrowing", {"search": "", "filters": {}})
+    filters = _filters(listing.uses)
+    wanted = (
+        narrowing["search"],
+        {c: v for c, v in narrowing["filters"].items() if v in filters.get(c, ())},
+    )
+
+    def shown() -> pl.DataFrame:
+        whole = listing.whole if listing.total > len(listing.uses) else None
+        return evidence.narrowed(whole() if whole else listing.uses, *wanted)
+
+    uses, matching = listing.uses, listing.total
+    if listing.total > MOST_ROWS and any(wanted):
+        matching = len(uses := shown())
+    data = {"narrowing": narrowing, "filters": filters, "total": listing.total}
+    _table(study, uses.head(MOST_ROWS), history, key, data)
+    with st.container(key="evidence-foot", horizontal=True, vertical_alignment="center"):
+        rows = min(MOST_ROWS, len(uses))
+        complete = listing.whole or len(listing.uses) == listing.total
+        part = f" {rows:,} of {matching:,} are listed" + (
+            ", and Save takes all." if complete else "."
+        )
+        note(listing.remark + part * (rows < matching))
+        offer_file(
+            "Save (CSV)",
+            lambda: safe_csv(evidence.for_spreadsheet(shown())),
+            f"{word} sentences",
+            "csv",
+        )
+
+
+def _filters(uses: pl.DataFrame) -> dict[str, list[str]]:
+    """Return the values of each column that is worth narrowing by."""
+    names = [name for name in uses.columns if name in ("label", "source") or name.startswith(OWN)]
+    values = {name: uses[name].cast(pl.String).drop_nulls().unique().sort() for name in names}
+    return {name: of.to_list() for name, of in values.items() if 1 < len(of) <= MOST_VALUES}
+
+
+def _table(
+    study: Study, uses: pl.DataFrame, history: History | None, key: str, data: dict[str, Any]
+) -> None:
     targets = {}
-    if history and sorted_here and may_correct(history):
-        targets = senses | {RESIDUAL: "residual: uses that fit no sense", NEW: "a new sense"}
+    if history and "sense" in uses.columns and may_correct(history):
+        targets = {sense.id: sense_name(sense) for sense in history.senses}
+        targets |= {RESIDUAL: "residual: uses that fit no sense", NEW: "a new sense"}
 
     def move(asked: dict[str, Any]) -> None:
         if history and asked["to"] in targets:
-            wanted = pl.DataFrame(asked["uses"], ["sentence", "start"], orient="row")
-            moved = history.uses.join(wanted, on=["sentence", "start"], how="semi")
+            to = None if asked["to"] == NEW else asked["to"]
             with saving():
-                study.edit(history).move(moved, None if asked["to"] == NEW else asked["to"])
-                st.session_state[f"{key}-moved"] = True
+                study.edit(history).move(_at(uses, asked["uses"]), to, asked["name"])
+                st.session_state[f"{key}-moved"] = st.session_state.get(f"{key}-moved", 0) + 1
 
-    def read_around(sentence: int) -> None:
-        st.session_state[f"{key}-passage"] = sentence
+    def keep(name: str) -> Callable[[Any], None]:
+        return lambda value: st.session_state.update({f"{key}-{name}": value})
 
     if problem := st.session_state.pop("unsaved", None):
         notice(problem, "problem")
     opened = st.session_state.get(f"{key}-passage")
-    columns = [name for name in uses.columns if name.startswith(OWN)]
-    data = {
-        "rows": uses.drop("text", "end", "document", "label", strict=False).to_dict(
-            as_series=False
-        ),
-        "columns": {name: name.removeprefix(OWN) for name in columns},
-        "senses": {sense: [label, sense_colour(sense)] for sense, label in senses.items()},
+    colour = sense_palette(history) if history else sense_colour
+    data |= {
+        "rows": uses.drop("text", "end", "document").to_dict(as_series=False),
+        "columns": {name: name.removeprefix(OWN) for name in uses.columns if name.startswith(OWN)},
+        "colours": {s: colour(s) for s in set(uses.get_column("sense", default=[])) - {None}},
         "targets": targets,
+        "moved": st.session_state.get(f"{key}-moved", 0),
         "passage": None if opened is None else {"of": opened, "rows": study.passage(opened).rows()},
         "empty": "There are no such sentences in this period.",
     }
-    mount("concordance", key, data, move=move, passage=read_around)
+    mount("concordance", key, data, move=move, passage=keep("passage"), narrow=keep("narrowing"))

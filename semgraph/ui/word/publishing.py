@@ -19,7 +19,7 @@ OFFERS = {
     "csv": (
         "uses and senses",
         "Uses with their senses (CSV)",
-        "Every sampled use in its context, with its date and source.",
+        "Every sampled or sorted use in its context, with its date and source.",
     ),
     "zip": (
         "files",

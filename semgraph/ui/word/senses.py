@@ -6,6 +6,7 @@ from html import escape
 import streamlit as st
 
 from semgraph.charts.facts import sense_facts
+from semgraph.charts.findings.own_senses import hidden_said
 from semgraph.charts.findings.wording import headline_figures
 from semgraph.charts.palette import sense_palette
 from semgraph.charts.table import Column, probability, table_markup
@@ -38,8 +39,7 @@ def show_headline(history: History) -> None:
             "p": probability(change.p),
             **headline_figures(history),
         }
-    if hidden := sum(period.hidden for period in history.periods):
-        summary += f" Shares leave out {counted(hidden, 'hidden use')}; the score and p do not."
+    summary += hidden_said(history)
     boxes = "".join(
         f'<div class="sg-figure"><small>{name}</small><b>{escape(value)}</b></div>'
         for name, value in figures.items()
@@ -139,6 +139,8 @@ def _in_period(period: Period, sense: Sense) -> str:
             size += ", but no sampled sentence suggests one of them"
     else:
         size = f"{share.share:.0%} of uses (95% interval {share.low:.0%} to {share.high:.0%})"
+        if share.count is not None:
+            size += f" · {counted(share.count, 'use')}, {share.per_million:,.1f} per million words"
     examples = "".join(map(sentence, share.examples if share else ()))
     return f"<h4>{escape(period.period)} · {size}</h4>{examples}"
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from semgraph.analysis.descriptions import Description, sense_id
-from semgraph.words.placing import Placed
+from semgraph.words.own.placing import Placed
 
 STORED = {"labels": None, "definitions": None, "unlisted": False}
 

@@ -25,7 +25,7 @@ from semgraph.store.texts import Texts
 HIDDEN = -2
 MOST_SORTED = 100_000  # uses of one word; beyond that, a sample of this size is sorted
 AT_ONCE = 50_000  # sentences in memory while uses are looked for
-PLACE = ("period", "sentence", "start", "end", "citation", "repeat")
+PLACE = ("period", "sentence", "start", "end", "repeat")
 
 
 def identified(texts: Texts, uses: pl.DataFrame) -> pl.DataFrame:

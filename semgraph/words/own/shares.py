@@ -10,8 +10,8 @@ from semgraph.analysis.selection import counts_of
 from semgraph.analysis.units import units_of
 from semgraph.senses.check import corrected_shares, with_sampling
 from semgraph.senses.intervals import shares_by_period
-from semgraph.words.checked import UNANSWERED, Checked, answers_of
-from semgraph.words.placing import Placed
+from semgraph.words.own.checked import UNANSWERED, Checked, answers_of
+from semgraph.words.own.placing import Placed
 
 
 def own_spans(placed: Placed, check: Checked | None) -> np.ndarray:

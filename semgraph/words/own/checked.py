@@ -9,7 +9,7 @@ from semgraph.analysis.descriptions import sense_id
 from semgraph.senses.check import agreement
 from semgraph.senses.intervals import wilson
 from semgraph.store.labels.records import UNSURE, matched
-from semgraph.words.placing import Placed
+from semgraph.words.own.placing import Placed
 
 FEWEST_CHECKED = 10  # uses, for the shares to be corrected
 UNANSWERED = -2
@@ -45,6 +45,7 @@ class Checked:
     agreement: tuple[Agreement, ...] = ()
     outdated: bool = False
     taught_since: bool = False
+    earlier: int = 0  # checks with answers that this one replaced
 
     @property
     def corrects(self) -> bool:
@@ -98,4 +99,5 @@ def checked(placed: Placed) -> Checked | None:
     return Checked(
         len(placed.scheme.checked), counts, int(judged.sum()), accuracy, low, high, confusion,
         tuple(pairs), outdated, check.basis != placed.scheme.basis,
+        sum(edit.kind == "check" and bool(edit.answers) for edit in placed.scheme.labels.edits) - 1,
     )  # fmt: skip

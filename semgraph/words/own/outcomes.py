@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from semgraph.graphs.alignment import RESIDUAL
 from semgraph.store.labels.records import Edit, matched
-from semgraph.words.placing import Placed
+from semgraph.words.own.placing import Placed
 
 
 @dataclass(frozen=True)

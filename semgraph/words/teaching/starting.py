@@ -1,0 +1,67 @@
+"""Start a word's senses afresh: from the automatic ones, a dictionary, a table, or nothing."""
+
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from semgraph.errors import SemgraphError
+from semgraph.store.labels.records import Edit, Origin, joined, new_id
+from semgraph.words.editing import LONGEST_DEFINITION, Editor, free_name, one_line
+from semgraph.words.teaching.tables import read_table
+
+MOST_SENSES = 40
+STARTS = {
+    "automatic": "the automatic senses",
+    "dictionary": "the dictionary's senses",
+    "table": "a table of senses",
+    "nothing": "nothing",
+}
+
+
+def start(editor: Editor, source: Any) -> None:
+    """Set the word's senses aside for new ones. `source` is a key of `STARTS`, or a table."""
+    kind = source if isinstance(source, str) and source in STARTS.keys() - {"table"} else "table"
+    if kind == "table" and isinstance(source, str) and not Path(source).suffix:
+        raise SemgraphError(
+            f"Start from automatic, dictionary, nothing, or a table's file, not {source!r}."
+        )
+    origins = []
+    if kind == "automatic":
+        groups = editor.placed.sampled.filter(pl.col("sense") >= 0).group_by("sense").agg("id")
+        origins = [Origin(number=n, uses=joined(ids)) for n, ids in groups.sort("sense").rows()]
+    elif kind == "dictionary":
+        origins = _listed(dictionary_senses(editor))
+    elif kind == "table":
+        origins = _listed(_of_word(read_table(source, ("name",)), editor.history.word))
+    new = {new_id(): origin for origin in origins}
+    said = f"Started from {STARTS[kind]}"
+    editor.save(Edit(kind="start", said=said, senses=tuple(new), text=kind), new)
+
+
+def dictionary_senses(editor: Editor) -> list[dict[str, Any]]:
+    raise SemgraphError("This study has no dictionary.")
+
+
+def _of_word(table: pl.DataFrame, word: str) -> list[dict[str, Any]]:
+    """One table may serve several words."""
+    if "word" in table:
+        table = table.filter(pl.col("word").str.to_lowercase() == word.lower())
+    if not (rows := table.drop_nulls("name").to_dicts()):
+        raise SemgraphError(f"The table has no senses of “{word}”.")
+    return rows
+
+
+def _listed(rows: list[dict[str, Any]]) -> list[Origin]:
+    if len(rows) > MOST_SENSES:
+        raise SemgraphError(f"There are {len(rows):,} senses, and the limit is {MOST_SENSES}.")
+    names: dict[int, str] = {}
+    origins = []
+    for number, row in enumerate(rows):
+        names[number] = free_name(row["name"], names)
+        texts = {
+            column: one_line(row.get(column) or "", LONGEST_DEFINITION, column)
+            for column in ("definition", "example")
+        }
+        origins.append(Origin(number=number, name=names[number], **texts))
+    return origins

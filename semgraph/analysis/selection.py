@@ -8,9 +8,11 @@ import polars as pl
 
 from semgraph.corpus.cleaning.report import respelt
 from semgraph.corpus.grammar.variants import standard
+from semgraph.corpus.index.lexicon import CASED
 from semgraph.corpus.index.query import QUOTES, Query
 from semgraph.corpus.index.sampling import sample_uses
 from semgraph.errors import WordError
+from semgraph.store.lookup.forms import Form
 from semgraph.store.lookup.misspelling import near_spellings
 from semgraph.store.lookup.remarks import spelling_change, spelt_alike
 from semgraph.store.lookup.searching import search
@@ -18,7 +20,6 @@ from semgraph.store.texts import Texts
 
 USE_COLUMNS = ("key", "word", "citation", "pos", "period", "sentence", "start", "end", "repeat")
 HELD = 1_000_000  # uses that gather before those beyond a sample_size are let go
-NOUN = r"^\p{Lu}"  # the name of a German noun
 
 
 @dataclass(frozen=True)
@@ -55,13 +56,13 @@ def select(texts: Texts, typed: str) -> Selection:
     head, _, tag = query.text.rpartition("/")
     if head and not query.pos and tag in texts.tags:
         query = replace(query, text=head, pos=tag)
-    if texts.cleaning is not None and not (texts.forms["form"] == query.text).any():
+    if texts.cleaning is not None and not texts.lexicon.spelt(query.text):
         query = replace(query, text=respelt(texts.cleaning, query.text))
     capital = typed.strip(QUOTES)[:1].isupper()
     if chosen := _listed(texts, query, capital) or _searched(texts, query):
         return chosen
-    if not query.exact and (word := _spelt_otherwise(texts, query.text, capital)) is not None:
-        return _of_forms(texts, replace(query, text=texts.names[word]), _forms_of_word(texts, word))
+    if not query.exact and (word := _by_lemma(texts, query.text, capital, True)) is not None:
+        return _of_word(texts, query, word)
     near = near_spellings(texts, query.text)
     hint = f" Near spellings: {', '.join(near)}." if near else ""
     raise WordError(f"{query.text!r} is not in this corpus.{hint}", near)
@@ -69,84 +70,83 @@ def select(texts: Texts, typed: str) -> Selection:
 
 def _listed(texts: Texts, query: Query, capital: bool) -> Selection | None:
     """Return the word of that name, or else the form so spelt, whichever words it belongs to."""
-    spelt = _in_case(texts, texts.forms.filter(pl.col("form") == query.text), capital)
-    is_noun = bool(len(spelt)) and texts.names[spelt["word"][0]][0].isupper()
+    spelt = texts.lexicon.spelt(query.text)
+    spelt = [form for form in spelt if _is_noun(texts, form.word) == capital] or spelt
+    is_noun = bool(spelt) and _is_noun(texts, spelt[0].word)
     if query.pos and not query.exact and (word := _named(texts, query.name, capital)) is not None:
-        whole = replace(query, text=texts.names[word], pos=None)
-        return _of_forms(texts, whole, _forms_of_word(texts, word))
+        return _of_word(texts, replace(query, pos=None), word)
     word = None if query.exact else _word_for(texts, query.text, spelt, capital)
-    if word is not None and not (capital and is_noun and texts.names[word][0].islower()):
-        forms = _forms_of_word(texts, word)
-        # The word meeting is no verb, but the form is.
-        if len(_with_pos(forms, query.pos)) or _with_pos(spelt, query.pos).is_empty():
-            return _of_forms(texts, replace(query, text=texts.names[word]), forms)
-    if spelt.is_empty():
+    if word is not None and not (capital and is_noun and not _is_noun(texts, word)):
+        # The word building is no verb, but the form is.
+        fits = query.pos is None or _with_pos(texts.lexicon.of_word(word), query.pos)
+        if fits or not _with_pos(spelt, query.pos):
+            return _of_word(texts, query, word)
+    if not spelt:
         return None
     if query.excluded:
         raise WordError(f"{query.text!r} is one form, so there are no forms to exclude.")
-    text = query.text.capitalize() if is_noun else query.text
+    text = _capitalised(query.text, texts) if is_noun else query.text
     return _of_forms(texts, replace(query, text=text, exact=True), spelt)
 
 
-def _word_for(texts: Texts, text: str, spelt: pl.DataFrame, capital: bool) -> int | None:
+def _is_noun(texts: Texts, word: int) -> bool:
+    """In German a capital tells a noun from a verb, and so the case typed decides between them."""
+    return texts.names[word][0].isupper()
+
+
+def _capitalised(text: str, texts: Texts) -> str:
+    return text.capitalize() if texts.language in CASED else text
+
+
+def _named(texts: Texts, text: str, capital: bool) -> int | None:
+    noun = _capitalised(text, texts)
+    names = (noun, text) if capital else (text, noun)
+    return next((texts.ids[name] for name in names if name in texts.ids), None)
+
+
+def _word_for(texts: Texts, text: str, spelt: list[Form], capital: bool) -> int | None:
     """Return the word that `text` names, if only in another spelling or by an unused lemma."""
     if (word := _named(texts, text, capital)) is not None:
         return word
-    if spelt.is_empty():
-        return _named(texts, text, capital, "lemma") if " " not in text else None
-    usual = spelt.sort(pl.col("uses").arr.sum(), "id").row(-1, named=True)
-    name = _standard(texts, texts.names[usual["word"]].lower())
-    return int(usual["word"]) if name == (usual["standard"] or text) else None
+    if not spelt:
+        return None if " " in text else _by_lemma(texts, text, capital, False)
+    usual = max(spelt, key=lambda form: form.uses)
+    name = texts.names[usual.word].lower()
+    same = {name, *(form.standard for form in texts.lexicon.spelt(name))}
+    return usual.word if usual.standard in same else None
 
 
-def _named(texts: Texts, text: str, capital: bool, column: str = "word") -> int | None:
-    ids = pl.DataFrame({"word": (texts.lower_case[column] == text).arg_true()})
-    return next(iter(_in_case(texts, ids, capital)["word"]), None)
+def _by_lemma(texts: Texts, text: str, capital: bool, any_spelling: bool) -> int | None:
+    lemma, typed = pl.col("lemma").str.to_lowercase(), pl.lit(text)
+    if any_spelling:
+        lemma, typed = standard(lemma, texts.language), standard(typed, texts.language)
+    words = texts.words.select(lemma == typed).to_series().arg_true().to_list()
+    return max(words, key=lambda word: _is_noun(texts, word) == capital, default=None)
 
 
-def _spelt_otherwise(texts: Texts, text: str, capital: bool) -> int | None:
-    same = texts.lower_case.select(
-        standard(pl.col("lemma"), texts.language) == _standard(texts, text)
-    )
-    ids = pl.DataFrame({"word": same.to_series().arg_true()})
-    return next(iter(_in_case(texts, ids, capital)["word"]), None)
+def _with_pos(forms: list[Form], pos: str | None) -> list[Form]:
+    return [form for form in forms if pos is None or pos in (form.pos, form.tag)]
 
 
-def _standard(texts: Texts, text: str) -> str:
-    return str(pl.select(standard(pl.lit(text), texts.language)).item())
+def _of_word(texts: Texts, query: Query, word: int) -> Selection:
+    return _of_forms(texts, replace(query, text=texts.names[word]), texts.lexicon.of_word(word))
 
 
-def _in_case(texts: Texts, rows: pl.DataFrame, capital: bool) -> pl.DataFrame:
-    """Where a capital tells a noun from a verb, as in German, the case typed decides."""
-    fitting = rows.filter(texts.words["word"].gather(rows["word"]).str.contains(NOUN) == capital)
-    return fitting if len(fitting) else rows
-
-
-def _forms_of_word(texts: Texts, word: int) -> pl.DataFrame:
-    return texts.forms.filter(pl.col("word") == word)
-
-
-def _with_pos(forms: pl.DataFrame, pos: str | None) -> pl.DataFrame:
-    if pos is None:
-        return forms
-    return forms.filter((pl.col("pos") == pos) | (pl.col("tag").str.to_lowercase() == pos))
-
-
-def _of_forms(texts: Texts, query: Query, forms: pl.DataFrame) -> Selection:
+def _of_forms(texts: Texts, query: Query, forms: list[Form]) -> Selection:
     """Return the selection of `forms`, with those that `query` adds and less those it rules out."""
-    form, own = pl.col("form"), forms["form"].unique().sort()
-    kept = forms.filter(~form.is_in(query.excluded))
-    if set(query.excluded) - set(own) or kept.is_empty():
+    own = {form.text for form in forms}
+    if not set(query.excluded) < own:
         raise WordError(
-            f"The forms of {query.text!r} are {', '.join(own)}. "
+            f"The forms of {query.text!r} are {', '.join(sorted(own))}. "
             "Exclude only forms from that list, and keep at least one."
         )
-    more = texts.forms.filter(form.is_in(query.added))
-    if lacking := sorted(set(query.added) - set(more["form"])):
-        raise WordError(f"{lacking[0]!r} cannot be added: no word of this corpus has that form.")
-    every = pl.concat([kept, more]).unique("id").sort("id")
-    if (covered := _with_pos(every, query.pos)).is_empty():
-        found = ", ".join(every["pos"].drop_nulls().unique().sort())
+    every = {form for form in forms if form.text not in query.excluded}
+    for text in query.added:
+        if not (more := texts.lexicon.spelt(text)):
+            raise WordError(f"{text!r} cannot be added: no word of this corpus has that form.")
+        every.update(more)
+    if not (covered := _with_pos(sorted(every), query.pos)):
+        found = ", ".join(sorted({form.pos for form in every if form.pos}))
         raise WordError(
             f"No use of {query.text!r} has the part of speech {query.pos} (found: {found})."
             if found
@@ -155,10 +155,10 @@ def _of_forms(texts: Texts, query: Query, forms: pl.DataFrame) -> Selection:
         )
     if len(covered) == len(every):
         query = replace(query, pos=None)
-    word = (covered if query.exact else forms).sort(pl.col("uses").arr.sum(), "id")["word"][-1]
-    if covered["id"].equals(_forms_of_word(texts, word)["id"]):
+    word = max(_with_pos(forms, query.pos) or forms, key=lambda form: form.uses).word
+    if covered == texts.lexicon.of_word(word):
         return whole_word(texts, word)
-    return Selection(str(query), query.name, word, tuple(covered["id"]))
+    return Selection(str(query), query.name, word, tuple(form.id for form in covered))
 
 
 def _searched(texts: Texts, query: Query) -> Selection | None:
@@ -166,7 +166,7 @@ def _searched(texts: Texts, query: Query) -> Selection | None:
     parts = [{part} for part in query.text.split()]
     for part in parts if len(parts) > 1 and not query.exact else ():
         if (word := _named(texts, min(part), False)) is not None:
-            part.update(_forms_of_word(texts, word)["form"])
+            part.update(form.text for form in texts.lexicon.of_word(word))
     found = search(texts, parts, not query.exact, query.excluded)
     if found.is_empty():
         return None
@@ -231,9 +231,9 @@ def form_rows(texts: Texts, chosen: Selection) -> pl.DataFrame:
     """Return the rows of `Texts.forms` that are covered. What was searched for has none."""
     if chosen.word is None:
         return texts.forms.clear()
-    if chosen.forms is None:
-        return _forms_of_word(texts, chosen.word)
-    return texts.forms[list(chosen.forms)]
+    return texts.forms[
+        list(chosen.forms or (form.id for form in texts.lexicon.of_word(chosen.word)))
+    ]
 
 
 def remarks_on(texts: Texts, chosen: Selection) -> tuple[str, ...]:

@@ -14,6 +14,7 @@ from semgraph.corpus.chunks import Chunks, in_rows, parts_of
 from semgraph.corpus.index.lexicon import CASED
 from semgraph.corpus.index.sampling import identities, priority
 from semgraph.corpus.index.stopwords import stopwords
+from semgraph.store.lookup.forms import Forms
 from semgraph.store.lookup.respelling import usual_spellings
 from semgraph.store.manifest import intact, read_table
 from semgraph.store.sentences import PLACES, read_blocks, write_blocks
@@ -124,9 +125,8 @@ class Texts:
         return {name: number for number, name in enumerate(self.names)}
 
     @cached_property
-    def lower_case(self) -> pl.DataFrame:
-        """Each word's `word` and `lemma` in lower case."""
-        return self.words.select(pl.col("word", "lemma").str.to_lowercase())
+    def lexicon(self) -> Forms:
+        return Forms(self.forms)
 
     @cached_property
     def distinct(self) -> np.ndarray:

@@ -18,7 +18,7 @@ from semgraph.pipeline.stages.streams import shuffled
 from semgraph.store.texts import Texts, write_texts
 
 
-def indexed(folder, *periods, language="en"):
+def indexed(folder, *periods, language="en", **options):
     rows = [
         (t, str(1900 + t), f"{t}.{n}", text)
         for t, p in enumerate(periods)
@@ -27,7 +27,7 @@ def indexed(folder, *periods, language="en"):
     schema = {"period": pl.UInt16, "date": pl.String, "source": pl.String, "text": pl.String}
     documents = pl.DataFrame(rows, schema, orient="row").with_columns(group=pl.lit(None, pl.String))
     names = [str(1900 + t) for t in range(len(periods))]
-    write_texts(folder, index_documents(documents, names, language, phrases=True), documents)
+    write_texts(folder, index_documents(documents, names, language, True, **options), documents)
     return Texts(folder, language, seed=0)
 
 

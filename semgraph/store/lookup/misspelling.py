@@ -29,7 +29,7 @@ def near_spellings(texts: Texts, text: str) -> tuple[str, ...]:
 
 def _is_form(texts: Texts, text: str) -> bool:
     # Studies of formats 1 and 2 have no forms for stop words.
-    return text in texts.stop_forms or bool((texts.forms["form"] == text).any())
+    return text in texts.stop_forms or bool(texts.lexicon.spelt(text))
 
 
 def _near_forms(texts: Texts, text: str) -> list[str]:

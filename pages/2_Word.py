@@ -55,6 +55,8 @@ with plain_errors():
     if show_task(study, history):
         st.stop()
     show_headline(history)
+    if history.remarks:
+        note(" ".join(history.remarks))
     graph, shares = st.columns([3, 2], gap="medium")
     with graph:
         show_networks(chosen.key, [panel_of(history)], captions_of(history), period, colouring)

@@ -36,11 +36,13 @@ def build(
     Options are those of `semgraph build`, with underscores: `periods="5y"`, `preset="quick"`.
     Raises a `SemgraphError` that says what to put right.
     """
-    from semgraph.corpus.cleaning.spellings import read_spellings
+    from semgraph.corpus.cleaning.spellings import read_spellings, read_stop_words
     from semgraph.terminal import progress_bars
 
     if isinstance(options.get("spellings"), str | Path):
         options["spellings"] = read_spellings(options["spellings"])
+    if isinstance(options.get("stop_words"), str | Path):
+        options["stop_words"] = read_stop_words(options["stop_words"])
     settings = choose(words=words, **options)
     with progress_bars(quiet) as progress:
         run_build(corpus, Path(out), settings, progress, scheduler, device)

@@ -17,6 +17,7 @@ from semgraph.progress import Progress
 from semgraph.settings import Layers
 from semgraph.store.contents import Contents
 from semgraph.store.labels.scheme import NO_SCHEME
+from semgraph.store.lookup.own_forms import Changes
 from semgraph.store.manifest import intact, read_manifest
 from semgraph.temporal.anchor import Anchor, find_term
 from semgraph.temporal.lines import Lines, similarity_lines
@@ -36,8 +37,9 @@ class Study:
     """A study's folder, opened for reading. It can be shared between threads.
 
     Wherever a method takes a `word`, `post` covers its inflections, `=media` is one form,
-    `aid -aids` leaves a form out, and `white house` is a phrase. A word that the corpus lacks
-    raises `WordError`. `sample_size` asks for that many uses a period, if the study has fewer.
+    `aid -aids` leaves a form out, `post/noun` is one part of speech, and `white house` is a phrase.
+    A word that the corpus lacks raises `WordError`.
+    `sample_size` asks for that many uses a period, if the study has fewer.
     """
 
     def __init__(self, path: str | Path) -> None:
@@ -138,7 +140,7 @@ class Study:
             if history
             else self.contents.entries
         )
-        chosen = self.select(word), self.select(neighbour)
+        chosen = self.select(word), self._words.vocabulary.with_vectors(neighbour)
         return evidence.links(self.contents.texts, entries, *chosen, self._period(period))
 
     def passage(self, sentence: int) -> pl.DataFrame:
@@ -158,6 +160,14 @@ class Study:
         forms = forms_of(self.contents.texts, self.select(word))
         return forms.with_columns(pl.col("uses").arr.sum())
 
+    def keep_forms(self, word: str, add: Sequence[str] = (), remove: Sequence[str] = ()) -> None:
+        """Give a word other forms from now on. With neither list, it has its usual forms again."""
+        self._words.vocabulary.keep(word, add, remove)
+
+    def own_forms(self) -> dict[str, Changes]:
+        """Return the forms that were `added` to each word, and `removed` from it."""
+        return self._words.vocabulary.own.read()
+
     def frequency(self, words: Sequence[str]) -> pl.DataFrame:
         """Return `word`, `period`, `uses` and `per_million` for each word and period."""
         chosen = map(self.select, [words] if isinstance(words, str) else words)
@@ -176,11 +186,13 @@ class Study:
     def anchor(self, word: str, vectors: str = "sequential") -> Anchor:
         """Return a word in the `sequential` or `independent` vectors, for the neighbour charts."""
         space = self._space(vectors)
-        return self._anchor(space, find_term(space, self.contents.texts, self.select(word)))
+        chosen = self._words.vocabulary.with_vectors(word)
+        return self._anchor(space, find_term(space, self.contents.texts, chosen))
 
     def similar(self, word: str, others: Sequence[str] = (), vectors: str = "sequential") -> Lines:
         """Return a word's similarity over time to other words, or to its nearest neighbours."""
-        chosen = [*map(self.select, [others] if isinstance(others, str) else others)]
+        typed = [others] if isinstance(others, str) else others
+        chosen = [*map(self._words.vocabulary.with_vectors, typed)]
         return similarity_lines(self.anchor(word, vectors), self.contents.texts, chosen)
 
     def cleaning(self) -> pl.DataFrame | None:

@@ -12,6 +12,8 @@ def print_history(history: History) -> None:
     forms = ", ".join(f"{form} ({uses:,})" for form, uses in history.forms.items())
     say(f"{history.word}: {history.method} method, {history.align} alignment", "bold")
     say(f"Forms: {forms}")
+    for remark in history.remarks:
+        say(remark)
     if change := history.change:
         if change.period:
             say(f"Change: {change.score:.2f} (p = {change.p:.2g})")

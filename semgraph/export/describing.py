@@ -83,6 +83,8 @@ def _corpus(study: Study, history: History) -> Iterator[str]:
         yield "Errors of scanning were corrected automatically."
     if settings.spellings:
         yield f"A list of {counted(len(settings.spellings), 'spelling')} was normalised."
+    if settings.stop_words is not None:
+        yield f"The stop list was our own, of {counted(len(settings.stop_words), 'word')}."
     if settings.pos:
         yield f"Only words tagged {_listed(settings.pos)} were counted."
     sampled = [period.sampled + period.hidden for period in periods]
@@ -93,6 +95,7 @@ def _corpus(study: Study, history: History) -> Iterator[str]:
         f"{sum(sampled):,} were read ({each} by period). Repeated text counted once, and where a "
         "period had more uses than the sample's size, they were sampled at random."
     )
+    yield from history.remarks
     if gaps := [period.period for period in periods if period.graph is None]:
         named = _listed(gaps) if len(gaps) <= MOST_LISTED else counted(len(gaps), "period")
         left = " left after hiding" * any(period.hidden for period in periods)

@@ -20,7 +20,7 @@ from semgraph.analysis.descriptions import (
 )
 from semgraph.analysis.neighbours import Neighbours
 from semgraph.analysis.outline import Outline
-from semgraph.analysis.selection import Selection, counts_of, forms_of
+from semgraph.analysis.selection import Selection, counts_of, forms_of, remarks_on
 from semgraph.errors import SemgraphError
 from semgraph.graphs.alignment import (
     RESIDUAL,
@@ -160,6 +160,7 @@ class Word:
             word=self.chosen.name,
             key=self.chosen.key,
             forms=dict(forms.iter_rows()),
+            remarks=remarks_on(self.texts, self.chosen),
             method=method,
             align=align,
             senses=senses,

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import polars as pl
 
-from semgraph.analysis.selection import Selection, select
+from semgraph.analysis.selection import Selection
 from semgraph.errors import SemgraphError
 from semgraph.graphs.alignment import OVERLAP, PERSISTENCE
 from semgraph.settings import Layers, check_layers
@@ -19,6 +19,7 @@ from semgraph.words.history import History
 from semgraph.words.older import stored_changes
 from semgraph.words.tasks import Task, Tasks
 from semgraph.words.teaching.vectors import UseVectors
+from semgraph.words.vocabulary import Vocabulary
 
 WORDS_KEPT = 64
 
@@ -30,10 +31,11 @@ class Histories:
         self.contents, self.tasks = contents, Tasks(contents)
         self.vectors = UseVectors(contents)
         self.labels = Labels(labels, cache(self._key_now))
-        self.select = lru_cache(WORDS_KEPT)(lambda word: select(contents.texts, word))
+        self.vocabulary = Vocabulary(contents, labels)
+        self.select, self._as_built = self.vocabulary.select, self.vocabulary.as_built
         self.word = lru_cache(WORDS_KEPT)(self._open)
         self._stored_word = lru_cache(WORDS_KEPT)(
-            lambda key, scheme: Word(contents, contents.entries, self.select(key), None, scheme)
+            lambda key, scheme: Word(contents, contents.entries, self._as_built(key), None, scheme)
         )
         self._history = lru_cache(WORDS_KEPT)(Word.history)
 
@@ -90,7 +92,7 @@ class Histories:
         if key in self.contents.texts.ids:
             return key
         try:
-            return self.select(key).key
+            return self._as_built(key).key
         except SemgraphError:
             return key
 
@@ -113,7 +115,7 @@ class Histories:
         return usual and (sample_size or usual)
 
     def _open(self, key: str, sample_size: int | None, scheme: Scheme) -> Word:
-        chosen, entries = self.select(key), self.contents.entries
+        chosen, entries = self._as_built(key), self.contents.entries
         if not self._is_stored(chosen, sample_size):
             part = self.tasks.kept(chosen, self.to_read(chosen, sample_size))
             entries = Entries([part or self.start(key, sample_size).wait(), *entries.parts])

@@ -158,6 +158,7 @@ class History:
     links: tuple[Link, ...]
     change: Change | None
     uses: pl.DataFrame
+    remarks: tuple[str, ...] = ()  # on its forms, as that their spelling changes
     layers: Layers = ()
     overlap: int = OVERLAP
     persistence: int = PERSISTENCE
@@ -215,6 +216,7 @@ class History:
             "word": self.word,
             "key": self.key,
             "forms": self.forms,
+            **({"remarks": list(self.remarks)} if self.remarks else {}),
             "method": self.method,
             "align": self.align,
             **({"change": asdict(self.change)} if self.change else {}),

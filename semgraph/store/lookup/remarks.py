@@ -58,5 +58,5 @@ def spelt_alike(texts: Texts, word: int) -> str | None:
         return None
     return (
         f"{count:,} more uses of “{name}” were read as another word, such as "
-        f"“{texts.names[others['word'][-1]]}”. Type ={name} for all uses so spelt."
+        f"“{texts.names[others['word'][-1]]}”. The exact form, ={name}, covers all uses so spelt."
     )

@@ -22,6 +22,15 @@ def _read(path: Path, columns: tuple[str, ...]) -> pl.DataFrame:
     return table
 
 
+def _tables(folder: Path, *patterns: str) -> list[Path]:
+    """DWUG calls its files .csv and NorDiaChange .tsv. Where there are both, the first is read."""
+    for pattern in patterns:
+        paths = [path for suffix in ("tsv", "csv") for path in folder.glob(f"{pattern}.{suffix}")]
+        if paths:
+            return sorted({path.with_suffix(""): path for path in paths}.values())
+    return []
+
+
 def _composed(name: str) -> str:
     return unicodedata.normalize("NFC", name)
 
@@ -29,7 +38,7 @@ def _composed(name: str) -> str:
 def read_uses(folder: Path) -> pl.DataFrame:
     """Return `key`, `identifier`, `period`, `text`, `start`, `end` and `citation` for each use."""
     tables = []
-    for path in sorted(folder.glob("data/*/uses.csv")):
+    for path in _tables(folder, "data/*/uses"):
         key, table = _composed(path.parent.name), _read(path, USE_COLUMNS)
         span = pl.col("indexes_target_token").str.extract_groups(r"^(\d+):(\d+)$").struct
         uses = table.select(
@@ -49,26 +58,43 @@ def read_uses(folder: Path) -> pl.DataFrame:
             )
         tables.append(uses)
     if not tables or not (uses := pl.concat(tables)).height:
-        raise CorpusError(f"{folder} is not a DWUG folder: it has no data/WORD/uses.csv with uses.")
+        raise CorpusError(f"{folder} is not a DWUG folder: it has no uses in data/WORD/uses.csv or .tsv.")
     return uses.with_columns(period=(pl.col("grouping").rank("dense") - 1).cast(pl.UInt16))
 
 
 def read_clusters(folder: Path) -> dict[str, dict[str, int]]:
     """Return each word's cluster for each use, as people's judgments gave them, without noise."""
     found = {}
-    for path in folder.glob("clusters/opt/*.csv"):
+    for path in _tables(folder, "clusters/opt/*", "clusters/*"):
         table = _read(path, ("identifier", "cluster"))
         table = table.select("identifier", pl.col("cluster").cast(pl.Int64, strict=False))
         found[_composed(path.stem)] = dict(table.filter(pl.col("cluster") >= 0).iter_rows())
     return found
 
 
+def read_ratings(folder: Path) -> dict[str, pl.DataFrame]:
+    """Return each word's judged pairs, as `one`, `other` and their mean `rating`.
+
+    A rating of 0 means "cannot decide", and is left out.
+    """
+    found, pair = {}, ("identifier1", "identifier2")
+    for path in _tables(folder, "data/*/judgments"):
+        table = _read(path, (*pair, "judgment")).select(
+            one=pl.min_horizontal(pair),
+            other=pl.max_horizontal(pair),
+            rating=pl.col("judgment").cast(pl.Float64, strict=False),
+        )
+        rated = table.filter(pl.col("rating").fill_nan(0) > 0)
+        found[_composed(path.parent.name)] = rated.group_by("one", "other").mean()
+    return found
+
+
 def read_changes(folder: Path) -> dict[str, tuple[float, bool]]:
     """Return each word's graded and binary change, if the folder has them."""
-    path = folder / "stats" / "opt" / "stats_groupings.csv"
-    if not path.exists():
+    paths = _tables(folder, "stats/opt/stats_groupings", "stats/stats_groupings")
+    if not paths:
         return {}
-    table = _read(path, ("lemma", "change_graded", "change_binary"))
+    table = _read(paths[0], ("lemma", "change_graded", "change_binary"))
     table = table.select(
         "lemma", pl.col("change_graded", "change_binary").cast(pl.Float64, strict=False)
     )

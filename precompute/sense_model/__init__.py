@@ -1,0 +1,1 @@
+"""Trains the sense models that ship with semgraph. See docs/sense-model.md."""

@@ -23,7 +23,7 @@ log = logging.getLogger(__name__)
 
 
 def plain_text(material: Material, characters: int) -> list[str]:
-    """Return seeded sentences, in equal parts from SemCor, the addresses and WordNet's two kinds."""
+    """Return seeded sentences: equal parts of SemCor, addresses, examples and definitions."""
     rng, synsets = random.Random(0), material.synsets
     speeches = " ".join(" ".join(addresses()["text"]).split())
     sources = (

@@ -9,7 +9,6 @@ from semgraph import terminal
 from semgraph.cli.options import (
     Json,
     Language,
-    Model,
     print_json,
 )
 from semgraph.settings import choose
@@ -18,7 +17,13 @@ from semgraph.settings import choose
 def evaluate(
     folder: Annotated[Path, Argument(help="A folder in the DWUG layout.")],
     language: Language = None,
-    model: Model = None,
+    sense_model: Annotated[
+        str | None, Option("--sense-model", "--model", help="The model whose vectors sort uses.")
+    ] = None,
+    answers: Annotated[
+        int | None,
+        Option(min=1, help="Teach with this many of people's labels a word, and score the rest."),
+    ] = None,
     predictions: Annotated[
         Path | None, Option(help="Write senses and scores to this file.")
     ] = None,
@@ -28,9 +33,8 @@ def evaluate(
     from semgraph.evaluation.dwug import evaluate_folder
 
     with terminal.progress_bars() as progress:
-        scores = evaluate_folder(
-            folder, choose(language=language, model=model), predictions, progress
-        )
+        settings = choose(language=language, sense_model=sense_model)
+        scores = evaluate_folder(folder, settings, predictions, progress, answers)
     if as_json:
         return print_json(scores)
     words = scores.pop("words")

@@ -1,7 +1,7 @@
 """Put a DWUG folder through the code that builds a study, and score what users would see."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -12,12 +12,14 @@ from sklearn.metrics.cluster import contingency_matrix
 from threadpoolctl import threadpool_limits
 
 from semgraph.analysis.descriptions import sense_id
+from semgraph.corpus.index.stopwords import check_language
 from semgraph.errors import SemgraphError
-from semgraph.evaluation.folder import read_changes, read_clusters, read_uses
+from semgraph.evaluation.answers import taught
+from semgraph.evaluation.folder import read_changes, read_clusters, read_ratings, read_uses
 from semgraph.graphs.alignment import RESIDUAL
 from semgraph.progress import Progress, Step
 from semgraph.senses.change import change_p
-from semgraph.senses.findings import findings
+from semgraph.senses.findings import findings, vectors_of
 from semgraph.senses.summary import SIGNIFICANT
 from semgraph.settings import Settings
 
@@ -27,14 +29,16 @@ SECOND_SENSE = 0.05  # a word has several senses if people gave a second one thi
 
 def observe(uses: pl.DataFrame, settings: Settings, progress: Progress) -> pl.DataFrame:
     """Add each use's `vector`."""
+    from semgraph.models.fetching import downloads_shown
     from semgraph.models.sense import load_sense_encoder
 
-    encoder = load_sense_encoder(settings.sense_model, None)
+    check_language(settings.language)
+    with downloads_shown(progress):
+        encoder = load_sense_encoder(settings.sense_model)
     progress.start(Step.USES, len(uses))
     return uses.with_row_index("unit").with_columns(
-        pl.Series("vector", encoder.vectors(uses, progress.advance)),
-        source="identifier", group=None, formula=False,
-    )  # fmt: skip
+        pl.Series("vector", encoder.vectors(uses, progress.advance)), formula=False
+    )
 
 
 def predict(seen: pl.DataFrame, settings: Settings) -> dict[str, dict[str, Any]]:
@@ -78,17 +82,33 @@ def score(predictions: dict[str, dict[str, Any]], folder: Path) -> dict[str, Any
     several = [row for row in judged if row["several_senses"]]
     both = [word for word in predictions if word in changes]
     graded = [[predictions[word]["change"] for word in both], [changes[word][0] for word in both]]
-    ranked = all(len(set(values)) > 1 for values in graded)
     return {
         "ari": _mean([row["ari"] for row in judged]),
         "purity": _mean([row["purity"] for row in judged]),
         "words_with_several_senses": len(several),
         "ari_several_senses": _mean([row["ari"] for row in several]),
         "purity_several_senses": _mean([row["purity"] for row in several]),
-        "spearman": round(float(spearmanr(*graded).statistic), 4) if ranked else None,
+        "spearman": _correlation(*graded),
         "binary_accuracy": _mean([predictions[w]["binary"] == changes[w][1] for w in both]),
         "words": words,
     }
+
+
+def pair_correlation(seen: pl.DataFrame, ratings: Mapping[str, pl.DataFrame]) -> float | None:
+    """Return Spearman's ρ between cosines and mean ratings, over all words' pairs together."""
+    cosines, rated = [], []
+    for (key,), uses in seen.group_by("key", maintain_order=True):
+        rows, vectors = {use: n for n, use in enumerate(uses["identifier"])}, vectors_of(uses)
+        for one, other, rating in ratings[key].iter_rows() if key in ratings else ():
+            if one in rows and other in rows:
+                cosines.append(float(vectors[rows[one]] @ vectors[rows[other]]))
+                rated.append(rating)
+    return _correlation(cosines, rated)
+
+
+def _correlation(ours: Sequence[float], theirs: Sequence[float]) -> float | None:
+    ranked = len(set(ours)) > 1 and len(set(theirs)) > 1
+    return round(float(spearmanr(ours, theirs).statistic), 4) if ranked else None
 
 
 def _mean(values: Sequence[float]) -> float | None:
@@ -96,14 +116,28 @@ def _mean(values: Sequence[float]) -> float | None:
 
 
 def evaluate_folder(
-    folder: Path, settings: Settings, predictions: Path | None, progress: Progress
+    folder: Path,
+    settings: Settings,
+    predictions: Path | None,
+    progress: Progress,
+    answers: int | None = None,
 ) -> dict[str, Any]:
-    """Return the scores for a folder, and write the predictions if a file is named."""
+    """Return the scores for a folder, and write the predictions if a file is named.
+
+    With `answers`, senses are taught with so many of people's labels a word, and the other uses
+    are scored.
+    """
     if predictions and (predictions.is_dir() or not predictions.parent.is_dir()):
         raise SemgraphError(
             f"{predictions} cannot be written. Name a file in a folder that exists."
         )
-    predicted = predict(observe(read_uses(folder), settings, progress), settings)
+    uses, ratings, clusters = read_uses(folder), read_ratings(folder), read_clusters(folder)
+    if answers and not clusters:
+        raise SemgraphError(f"{folder} has no clusters/opt/WORD.csv to take the answers from.")
+    seen = observe(uses, settings, progress)
+    predicted = predict(seen, settings)
+    for word, senses in taught(seen, clusters, answers).items() if answers else ():
+        predicted[word]["senses"] = senses
     if predictions:
         predictions.write_bytes(json.dumps(predicted, ensure_ascii=False, indent=1).encode())
-    return score(predicted, folder)
+    return {"pairs": pair_correlation(seen, ratings)} | score(predicted, folder)

@@ -58,7 +58,9 @@ def read_uses(folder: Path) -> pl.DataFrame:
             )
         tables.append(uses)
     if not tables or not (uses := pl.concat(tables)).height:
-        raise CorpusError(f"{folder} is not a DWUG folder: it has no uses in data/WORD/uses.csv or .tsv.")
+        raise CorpusError(
+            f"{folder} is not a DWUG folder: it has no uses in data/WORD/uses.csv or .tsv."
+        )
     return uses.with_columns(period=(pl.col("grouping").rank("dense") - 1).cast(pl.UInt16))
 
 

@@ -30,6 +30,7 @@ def small_corpus():
 def _own_cache(tmp_path_factory):
     os.environ["SEMGRAPH_CACHE"] = str(tmp_path_factory.mktemp("cache"))
     os.environ["SEMGRAPH_HOME"] = str(tmp_path_factory.mktemp("home"))
+    os.environ["SEMGRAPH_WORDNET_URL"] = ""  # no test downloads it
 
 
 @pytest.fixture(scope="session")

@@ -110,7 +110,7 @@ def test_a_download_is_shown_in_megabytes_and_without_a_time():
 
 
 def test_target_words_are_looked_up_before_the_build(listed):
-    found = checking.targets(listed.upload, Choices(words="state, natoin, the", periods="120y"))
+    found = checking.targets(listed.upload, Choices(words="state, natoin, zebra", periods="120y"))
     assert len(found["faults"]) == 2 and "nation" in found["faults"][0]
 
 

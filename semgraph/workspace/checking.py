@@ -18,8 +18,10 @@ from pathlib import Path
 from typing import Any
 
 from semgraph.errors import CorpusError, Message, SemgraphError, as_message, settings_named
+from semgraph.pipeline.forecast import Machine
 from semgraph.processes import spawn
 from semgraph.progress import Progress
+from semgraph.settings import SENSE_MODELS, Settings
 from semgraph.store.atomic import filling
 from semgraph.store.writing import fingerprint, replacing
 from semgraph.workspace.choices import Choices, for_page
@@ -53,9 +55,20 @@ def forget_index(folder: Path) -> None:
 
 
 @cache
-def machine() -> dict[str, Any]:
-    """Return this machine's `cores`, and whether it has fast `int8` and a `gpu`."""
+def _installed() -> dict[str, Any]:
     return _ask(lambda: None, "machine")
+
+
+def machine() -> Machine:
+    return Machine(*_installed()["machine"])
+
+
+def downloads(settings: Settings) -> int:
+    """Return how many language models a build would have to download first."""
+    from semgraph.models.fetching import at_hand
+
+    base = _installed()["bases"].get(settings.sense_model, [settings.sense_model])
+    return len({model[0] for model in ([settings.model], base) if not at_hand(*model)})
 
 
 def _kept(question: str, folder: Path, choices: Choices, waiting: Waiting) -> dict[str, Any]:
@@ -93,7 +106,7 @@ def _answer(question: str, folder: str = "", choices: str = "{}") -> dict[str, A
     if question == "machine":
         from semgraph.models.hardware import cores, gpus_present, has_vnni
 
-        return {"cores": cores(), "int8": has_vnni(), "gpu": bool(gpus_present())}
+        return {"machine": [cores(), has_vnni(), bool(gpus_present())], "bases": _bases()}
     if question == "targets":
         return _look_up_targets(Path(folder), Choices.model_validate_json(choices))
     if question == "preview":
@@ -117,6 +130,20 @@ def _answer(question: str, folder: str = "", choices: str = "{}") -> dict[str, A
         "skipped": found["skipped"][:SKIPPED_KEPT],
         "reasons": reasons.most_common(),
     }
+
+
+def _bases() -> dict[str, list[str]]:
+    """Return the name and revision of the hub's model that each of our sense models corrects."""
+    from safetensors import safe_open
+
+    from semgraph.models.sense.shipped import weights_of
+
+    found = {}
+    for name in SENSE_MODELS:
+        with safe_open(weights_of(name), "np") as file:
+            about = json.loads(file.metadata()["model"])
+        found[name] = [about["base"], about["revision"]]
+    return found
 
 
 def _look_up_targets(folder: Path, choices: Choices) -> dict[str, Any]:

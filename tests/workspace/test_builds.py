@@ -11,6 +11,7 @@ from tiny import differing, make_tiny
 from semgraph.errors import SemgraphError
 from semgraph.pipeline.forecast import Timed
 from semgraph.progress import Step
+from semgraph.settings import choose
 from semgraph.workspace import builds, checking, studies, uploads, worker
 from semgraph.workspace.builds import Plan, Status
 from semgraph.workspace.choices import Choices
@@ -121,3 +122,9 @@ def test_a_study_that_was_copied_here_is_renamed_and_stays_as_it_is(listed, tiny
     assert not copied.upload.exists() and differing(copied.path, tiny.study) == []
     studies.remove(copied)
     assert studies.own("copied").name == "copied"
+
+
+def test_the_form_counts_the_downloads_of_both_models(tiny, tmp_path, monkeypatch):
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
+    assert checking.downloads(choose(preset="quick")) == 2
+    assert checking.downloads(choose(model=tiny.model, sense_model=tiny.model)) == 0

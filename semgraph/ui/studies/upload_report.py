@@ -7,9 +7,8 @@ import streamlit as st
 
 from semgraph.charts.table import Column, table_markup
 from semgraph.charts.timeline import counted
-from semgraph.models.fetching import at_hand
 from semgraph.pipeline.durations import roughly
-from semgraph.pipeline.forecast import Machine, Timed, forecast, until_ready
+from semgraph.pipeline.forecast import Timed, forecast, until_ready
 from semgraph.settings import Settings
 from semgraph.ui.text import heading, note
 from semgraph.workspace import checking
@@ -105,7 +104,7 @@ def show_forecast(
 ) -> list[Timed]:
     """Say how long the build will take, and return its steps."""
     with st.spinner("Working out the time…"):
-        machine = Machine(**checking.machine())
+        machine = checking.machine()
     words = [period["words"] for period in found["periods"]]
     steps = forecast(words, preview.sentence_length, settings, machine)
     whole, first = roughly(sum(step.seconds for step in steps)), roughly(until_ready(steps))
@@ -116,6 +115,6 @@ def show_forecast(
         note(f"The senses and the ranking can be opened after {first}.")
     if machine.gpu:
         note("That is without the graphics processor, which should make it quicker.")
-    if not at_hand(settings.model):
-        note("It first downloads a language model of 0.3 to 1.1 GB, which that time leaves out.")
+    if missing := checking.downloads(settings):
+        note(f"It first downloads {counted(missing, 'language model')}, each of up to 1.1 GB.")
     return steps

@@ -1,4 +1,6 @@
-"""Lemmas and parts of speech against a treebank's: tagging LANGUAGE FILE.conllu [even|odd|all].
+"""Lemmas and parts of speech against a treebank's.
+
+    python -m benchmarks.tagging LANGUAGE FILE.conllu [even|odd|all]
 
 The rules were chosen on the even sentences of the PUD treebanks, so report the odd ones.
 """
@@ -50,12 +52,10 @@ def compared(language: str, path: Path, half: str) -> pl.DataFrame:
             "document": sentences["document"][uses["sentence"]].cast(pl.Int64),
             "at": offsets[uses["sentence"]] + uses["start"],
             "lemma": index.words["lemma"][uses["word"]].str.to_lowercase(),
-            "pos": index.forms.get_column(
-                "pos", default=pl.repeat("", len(index.forms), eager=True)
-            )[uses["form"]],
+            "pos": index.forms["pos"][uses["form"]],
         }
     )
-    # What the index leaves out, such as 19th, is its own lemma and has no part of speech.
+    # What the index leaves out, such as 45., is its own lemma and has no part of speech.
     return gold.join(ours, ["document", "at"], "left").with_columns(
         pl.col("lemma").fill_null(pl.col("spelling").str.to_lowercase()),
         pl.col("pos").fill_null(""),

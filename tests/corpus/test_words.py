@@ -9,7 +9,7 @@ from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGU
 from test_index import indexed, spelt
 
 from semgraph.analysis.selection import remarks_on, select, uses_of
-from semgraph.corpus.grammar import segmenting, tagger
+from semgraph.corpus.grammar import segmenting
 from semgraph.corpus.grammar.trigrams import best_path
 from semgraph.corpus.index.language import language_fault
 from semgraph.corpus.index.stopwords import check_language, language_names, stopwords
@@ -172,10 +172,11 @@ def test_a_language_that_cannot_be_read_says_what_to_do(monkeypatch):
         check_language("zh")
 
 
-def test_spellings_beyond_those_analysed_are_tagged_by_their_endings(tmp_path, monkeypatch):
-    monkeypatch.setattr(tagger, "ANALYSED", 4)
-    texts = indexed(tmp_path, ["They walked. They walked. They talked."])
-    assert spelt(texts, "talk/verb") == ["talked"]
+def test_words_that_the_tagger_never_met_are_tagged_by_their_endings(tmp_path):
+    texts = indexed(tmp_path, ["They glorpified the zorbation blickishly."])
+    assert dict(texts.forms.join(texts.content_forms, "form")["form", "pos"].rows()) == {
+        "glorpified": "verb", "zorbation": "noun", "blickishly": "adverb",
+    }  # fmt: skip
 
 
 @pytest.mark.parametrize("seed", range(5))

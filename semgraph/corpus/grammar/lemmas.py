@@ -12,6 +12,7 @@ from semgraph.corpus.grammar.tagger import as_trained, hanover
 
 ENGLISH_INFLECTED = re.compile(r"NN2|AJ[CS]|V[BDHV][DGNZ]|VBB")
 ENGLISH_PLURALS = {r"(li|wi|kni)ves$": r"\1fe", r"(l|ea|oa|ar|oo|ie)ves$": r"\1f"}
+LONG = 12  # letters; a German word of this length is far oftener a compound than a name
 SHORTEST_HEAD = 4  # letters in the last part of a German compound
 PARTICIPLE = 0.2  # of an adjective's uses are as a verb, for it to count as that verb's participle
 
@@ -101,7 +102,7 @@ class Lemmas:
         declined = None if familiar and pos == "name" else self._declined(form)
         # The tagger can only guess whether a word that it never met is a name.
         if tag in ("NN", "NE", "FM") and not familiar:
-            pos = "noun" if declined else pos if self._listed(form) else "name"
+            pos = "noun" if declined or (tag == "NN" and len(form) >= LONG) else "name"
         if pos == "name":
             stem = form.removesuffix("s")
             known = stem in self._forms or self._share(stem, "name") > 0.5
@@ -120,11 +121,18 @@ class Lemmas:
         stems = self._model.LP_m_t[self._model.tag2int["NN"]]
         for at in (0, *range(3, len(form) - SHORTEST_HEAD + 1)):
             head, lemma = form[at:], self._noun(form[at:])
-            common = not at or self._listed(form[:at]) or self._listed(form[: at - 1])
+            common = (
+                not at
+                or len(form) >= LONG
+                or self._listed(form[:at])
+                or self._listed(form[: at - 1])
+            )
             if head in stems and (lemma == head or head.endswith(("e", "en"))) and common:
                 return form
             if lemma and common:
-                endings = (self._noun(lemma + end) == lemma for end in ("e", "en", "n", "es"))
+                endings = (
+                    self._noun(lemma + end) == lemma for end in ("e", "en", "n", "nen", "es")
+                )
                 if lemma in stems or head not in (lemma, lemma + "s") or any(endings):
                     return form[:at] + lemma
         return None

@@ -1,9 +1,10 @@
 """Parts of speech from the sentence, with the models of the Hanover Tagger (Wartena 2019).
 
-That tagger takes a minute or more for a million words. So it is asked about each spelling once,
-and its trigram model is then run over many sentences at a time.
+That tagger takes a minute or more for a million words. So its trigram model is run here, over many
+sentences at a time, and a word that it never met is guessed from its ending.
 """
 
+import math
 from functools import cache
 from pathlib import Path
 
@@ -12,12 +13,13 @@ import polars as pl
 from HanTa import HanoverTagger
 
 from semgraph.corpus.grammar.classes import CLASSES, class_of
+from semgraph.corpus.grammar.endings import Endings
 from semgraph.corpus.grammar.trigrams import best_path
 from semgraph.corpus.index.sentences import SIGNS
 
 MODELS = {"en": "morphmodel_en.pgz", "de": "morphmodel_ger.pgz"}
 CANDIDATES = 4  # tags that a spelling may have
-ANALYSED = 150_000  # spellings; a rarer one gets the tags of another with its last three letters
+AT_ONCE = 50_000  # spellings
 NEVER = -30.0  # as a log probability
 TITLE_CASE = 0.8  # of a sentence's longer words have a capital, for capitals to say nothing
 HABIT = 0.4  # of the English nouns have a capital, for the same
@@ -48,6 +50,19 @@ def _trigrams(language: str) -> tuple[dict[int, int], np.ndarray]:
         for third in following.keys() & place.keys() if second in place else ():
             follows[place.get(first, 0), place[second], place[third]] = following[third]
     return place, follows
+
+
+@cache
+def _lexicon(language: str) -> tuple[pl.Series, np.ndarray, Endings]:
+    """Return the words that the model met often, the share of each tag, and what they teach."""
+    met, place = hanover(language).cache, _trigrams(language)[0]
+    words = pl.Series(list(met)).sort()
+    shares = np.zeros((len(words), len(place)), np.float32)
+    for row, word in enumerate(words):
+        for tag, likelihood in met[word]:
+            shares[row, place.get(tag, 0)] = math.exp(likelihood)
+    shares /= shares.sum(1, keepdims=True)
+    return words, shares, Endings(words, shares)
 
 
 def as_trained(form: str, language: str) -> str:
@@ -85,28 +100,25 @@ class Tagger:
 
     def _look_up(self, spellings: pl.DataFrame) -> tuple[np.ndarray, np.ndarray]:
         """Return each spelling's likeliest tags, and its log probability given each of them."""
-        modern, rank = (
-            pl.col("modern"),
-            pl.col("count").fill_null(2**62).rank("ordinal", descending=True),
-        )
-        form = modern.str.replace(r"^\d+$", "2").str.replace(r"(.)n't$", "$1").str.tail(30)
-        alike = form.sort_by(rank).head(1).implode().list.first().over(modern.str.tail(3))
-        asked = spellings.select(pl.when(rank <= ANALYSED).then(form).otherwise(alike)).to_series()
-        forms = asked.unique().sort()
-        joint = np.full((len(forms), len(self.tags)), -np.inf, np.float32)
-        for row, text in enumerate(forms):
-            for tag, likelihood in self._model.tag_word(
-                as_trained(text, self.language), casesensitive=False
-            ):
-                joint[row, self._place.get(self._model.tag2int[tag], 0)] = likelihood
-        joint = (joint - joint.max(1, keepdims=True)).clip(NEVER)
-        joint[:, 0] = 2 * NEVER
-        # A capital may only open a sentence, so it rules nothing out.
-        by_case = np.stack([joint + self._cases[:, 0], joint + self._cases[:, 1].clip(-2)])
-        best = np.argsort(-by_case, axis=2, kind="stable")[:, :, :CANDIDATES].astype(np.uint8)
-        rows = forms.search_sorted(asked).to_numpy()
-        tags = best[self._capital.astype(int), rows]
-        return tags, joint[rows[:, None], tags] - self._priors[tags]
+        known, shares, endings = _lexicon(self.language)
+        forms = spellings["modern"].str.replace(r"^\d+$", "2").str.replace(r"(.)n't$", "$1")
+        reformed = forms.filter(forms.str.contains("ss")).unique()
+        forms = forms.replace({form: as_trained(form, self.language) for form in reformed})
+        tags, scores = [], []
+        for at in range(0, len(forms), AT_ONCE):
+            some, capital = forms[at : at + AT_ONCE], self._capital[at : at + AT_ONCE]
+            met = some.is_in(known.implode())
+            found = np.empty((len(some), len(self.tags)), np.float32)
+            found[met] = shares[known.search_sorted(some.filter(met))]
+            found[~met] = endings.guess(some.filter(~met))
+            joint = np.log(found.clip(np.exp(NEVER)))
+            joint[:, 0] = 2 * NEVER
+            # A capital may only open a sentence, so it rules nothing out.
+            by_case = np.where(capital[:, None], self._cases[:, 1].clip(-2), self._cases[:, 0])
+            best = np.argsort(-(joint + by_case), kind="stable")[:, :CANDIDATES]
+            tags.append(best.astype(np.uint8))
+            scores.append(np.take_along_axis(joint, best, 1) - self._priors[best])
+        return np.concatenate(tags), np.concatenate(scores)
 
     def tag(self, words: pl.DataFrame) -> tuple[np.ndarray, np.ndarray]:
         """Return each word's place in `tags` and in `CLASSES`. `words` is as from `split_words`."""

@@ -64,7 +64,7 @@ def modern_forms(
     found = _rewritten(unknown, SURE[language], listed, counts)
     plain = {old: new for old, new in found.items() if old not in names or new in counts}
     if sum(map(counts.__getitem__, plain)) < OLD * sum(counts.values()):
-        return plain
+        return {old: new for old, new in plain.items() if len(old) > 3}  # vp is no up
     rest = [form for form in unknown if form not in found]
     more = _rewritten(rest, SURE[language] + LOOSE.get(language, ()), listed, counts)
     nouns = language == "de"

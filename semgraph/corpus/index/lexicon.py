@@ -16,6 +16,7 @@ STEMMERS = {"en": "english", "de": "german"}
 ENDINGS = {"en": ("s", "es", "d", "ed", "ing"), "de": ("s", "es", "n", "en", "e", "em", "er")}
 LONGEST_WORD = 60
 RARE = 0.05
+ANALYSED = 100_000  # readings; the rarer ones get their lemmas from the dictionary alone
 PLAIN = str.maketrans(
     {"’": "'", "\u00ad": None, "‐": "-", "‑": "-", "İ": "i", "\u0364": "\u0308", "ꝛ": "r"}
 )
@@ -118,7 +119,6 @@ def _as_given(table: pl.DataFrame, language: str) -> pl.DataFrame:
 
 def _from_tagger(table: pl.DataFrame, language: str) -> pl.DataFrame:
     from semgraph.corpus.grammar.lemmas import Lemmas
-    from semgraph.corpus.grammar.tagger import ANALYSED
 
     lemmas, key = Lemmas(language, set(table["modern"])), ["modern", "guess", "pos"]
     asked = table.group_by(key).agg(pl.col("count").sum())

@@ -50,10 +50,8 @@ def write_texts(folder: Path, index: "Index", documents: pl.DataFrame | Chunks) 
 def write_parts(folder: Path, name: str, parts: Iterable[pl.DataFrame]) -> None:
     tables = (part.to_arrow() for part in in_rows(parts, ROWS[name]))
     first = next(tables)
-    rising = {c: "DELTA_BINARY_PACKED" for c in ("sentence", "document", "unit")}
-    # Each word's uses start again from the first sentence, and differences pack that badly.
-    split = dict.fromkeys(("sentence", "start"), "BYTE_STREAM_SPLIT")
-    encodings = split if name == "uses" else rising
+    rising = {c: "DELTA_BINARY_PACKED" for c in ("word", "sentence", "document", "unit")}
+    encodings = rising | dict.fromkeys(("form", "start", "length"), "BYTE_STREAM_SPLIT")
     with pq.ParquetWriter(
         folder / f"{name}.parquet", first.schema, compression="zstd", compression_level=3,
         use_dictionary=[c for c in first.column_names if c not in (*encodings, "text")],

@@ -1,5 +1,6 @@
 """The sentences behind a sense, a period or a link, as keywords in context."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
@@ -92,6 +93,12 @@ def _only(placed: Placed, only: Only) -> pl.DataFrame:
     if not placed.sorted:
         return placed.uses.clear()
     return placed.uses.filter(pl.col("probability") < DOUBTFUL).sort("probability", "sentence")
+
+
+def narrowed(uses: pl.DataFrame, search: str, values: Mapping[str, str]) -> pl.DataFrame:
+    """Return the uses whose sentence has `search`, in any case, and whose columns have `values`."""
+    found = pl.col("text").str.contains(f"(?i){pl.escape_regex(search)}")
+    return uses.filter(found, *(uses[name].cast(pl.String) == values[name] for name in values))
 
 
 def for_spreadsheet(uses: pl.DataFrame) -> pl.DataFrame:

@@ -13,6 +13,7 @@ from semgraph.settings import choose
 from semgraph.store import cache
 from semgraph.store.contents import Contents
 from semgraph.store.labels.records import digest
+from semgraph.store.lookup.respelling import respell
 from semgraph.store.manifest import FORMAT, Manifest
 from semgraph.store.recipes import RECIPES
 from semgraph.store.writing import fingerprint
@@ -55,8 +56,9 @@ class UseVectors:
 
     def of_uses(self, word: str, uses: pl.DataFrame, progress: Progress) -> np.ndarray:
         """Return a vector for each row of `sentence`, `start` and `end`."""
-        read = uses.with_columns(self._contents.texts.for_models(uses["sentence"]))
-        return self.of_texts(word, read, progress)
+        texts = self._contents.texts
+        read = uses.with_columns(texts.for_models(uses["sentence"]))
+        return self.of_texts(word, respell(read, texts.usual_spellings, texts.language), progress)
 
     def of_texts(self, word: str, uses: pl.DataFrame, progress: Progress) -> np.ndarray:
         """Return a vector for each row of `text`, `start` and `end`."""

@@ -53,6 +53,7 @@ def train(recipe: Recipe, material: Material) -> Network:
     tuner.aim()
     for leg in recipe.legs:
         tuner.train(leg)
+    tuner.finish()
     if recipe.teacher:
         uses = content_words(plain_text(material, LESSON_CHARACTERS))
         teach(network, load_sense_encoder(recipe.teacher), uses, LESSON_STEPS, LESSON_RATE)

@@ -82,12 +82,26 @@ class Network:
     @torch.no_grad()
     def aim(self, batches: Iterable[Sequence[Passage]], targets: Tensor) -> None:
         """Start the head as the rotation that best turns the batches' states towards targets."""
+        states, mean, deviation = self._standardised(batches)
+        left, _, right = torch.linalg.svd(targets.T @ states, False)
+        weight = 4 * (left @ right) / deviation / len(mean) ** 0.5
+        self.head = Dense(weight.contiguous(), -weight @ mean)
+
+    @torch.no_grad()
+    def open_head(self, batches: Iterable[Sequence[Passage]]) -> None:
+        """Replace the head by the states' main axes.
+
+        The trained head keeps only what WordNet's definitions hold. People hear more in a use.
+        """
+        states, mean, deviation = self._standardised(batches)
+        weight = torch.linalg.eigh(states.T @ states)[1][:, -WIDTH:].flip(1).T / deviation
+        self.head = Dense(weight.contiguous(), -weight @ mean)
+
+    def _standardised(self, batches: Iterable[Sequence[Passage]]) -> tuple[Tensor, Tensor, Tensor]:
         states = torch.cat([self.states(batch) for batch in batches])
         mean, deviation = states.mean(0), states.std(0)
         deviation = deviation.clamp_min(deviation.median() / 2)
-        left, _, right = torch.linalg.svd(targets.T @ ((states - mean) / deviation), False)
-        weight = 4 * (left @ right) / deviation / len(mean) ** 0.5
-        self.head = Dense(weight.contiguous(), -weight @ mean)
+        return (states - mean) / deviation, mean, deviation
 
     def save(self, path: Path) -> None:
         weights = {"head.weight": self.head.weight, "head.bias": self.head.bias}

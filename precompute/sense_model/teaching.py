@@ -12,7 +12,7 @@ import torch
 from precompute.demo import addresses
 from precompute.sense_model.material import Material
 from precompute.sense_model.network import Descent, Network
-from precompute.sense_model.tuning import batches
+from precompute.sense_model.tuning import AIMING, batches, rows_of
 from semgraph.corpus.index.stopwords import stopwords
 from semgraph.models.dictionaries.entries import as_use
 from semgraph.models.sense import SenseEncoder
@@ -72,10 +72,12 @@ def teach(
     wanted = torch.from_numpy(teacher.vectors(uses))
     counts = Counter(uses["citation"])
     weights = torch.tensor([counts[word] ** -0.25 for word in uses["citation"]])
+    lessons = batches(plan(pupil.tokens, uses), random.Random(0))
+    first = list(islice(lessons, AIMING))
+    pupil.aim(first, wanted[[row for batch in first for row in rows_of(batch)]])
     descent, losses = Descent(pupil, steps, rate), []
-    lessons = islice(batches(plan(pupil.tokens, uses), random.Random(0)), steps)
-    for step, batch in enumerate(lessons, 1):
-        rows = [row for passage in batch for *_, row in passage.spans]
+    for step, batch in enumerate(islice(lessons, steps), 1):
+        rows = rows_of(batch)
         distances = 1 - (pupil.vectors(batch) * wanted[rows]).sum(1)
         descent.step(distances @ weights[rows] / 25)
         losses.append(distances.mean().item())

@@ -19,7 +19,7 @@ from semgraph.models.passages import Passage
 from semgraph.models.sense.windows import plan
 
 RUN, RUNS = 160, 4  # a batch has so many runs, each of so many tokens in sentences of one length
-AIMING = 40  # batches from which the head is started
+AIMING = 40  # batches from which a head is worked out
 RIVALS = 40  # the most other senses that a use is told from
 SHARPNESS, SOFTNESS = 12, 8  # on cosines: of a use with the senses, and of its sense with them
 PULL = 2  # the weight of a use's distance from its sense
@@ -55,6 +55,10 @@ def batches(passages: Sequence[Passage], rng: random.Random) -> Iterator[list[Pa
             yield [passage for run in runs[at : at + RUNS] for passage in run]
 
 
+def rows_of(batch: Sequence[Passage]) -> list[int]:
+    return [row for passage in batch for *_, row in passage.spans]
+
+
 class Tuner:
     def __init__(self, network: Network, material: Material, sentences: Sequence[Tagged]) -> None:
         self.network, self.senses, self.rng = network, material.senses, random.Random(0)
@@ -78,14 +82,17 @@ class Tuner:
 
     def aim(self) -> None:
         first = list(islice(self.batches, AIMING))
-        tags = [self.tags[row] for batch in first for p in batch for *_, row in p.spans]
+        tags = [self.tags[row] for batch in first for row in rows_of(batch)]
         self.network.aim(first, self.targets[[self.rows[tag.synset] for tag in tags]])
+
+    def finish(self) -> None:
+        self.network.open_head(islice(self.batches, AIMING))
 
     def train(self, leg: Leg) -> None:
         descent = Descent(self.network, leg.steps, leg.rate, leg.final)
         remembered, losses = torch.zeros_like(self.targets), []
         for step, batch in enumerate(islice(self.batches, leg.steps), 1):
-            tags = [self.tags[row] for passage in batch for *_, row in passage.spans]
+            tags = [self.tags[row] for row in rows_of(batch)]
             shown, lemmas = self._disguised(batch, leg)
             vectors = self.network.vectors(shown)
             loss = self._loss(vectors, tags, lemmas, remembered)

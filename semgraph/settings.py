@@ -95,13 +95,21 @@ class SampleSizes(Frozen):
 class SenseSettings(Frozen):
     """How uses are sorted into senses. docs/sense-model.md says what each number is worth."""
 
+    links: PositiveInt = 8  # the nearest uses that each is linked with
     fine: PositiveInt = 12  # uses in a fine cluster
-    apart: float = 0.08  # the cosine distance of two centres beyond which they are two senses
-    chance: float = 0.2  # and small clusters must be further, by this times √(1/m + 1/n)
+    # Clusters of m and n uses are two senses if the cosine distance of their centres is over
+    # apart + (chance + shading * √(links between them)) * √(1/m + 1/n).
+    apart: float = 0.17
+    chance: float = 0.2
+    shading: float = 0.25
     smallest: PositiveInt = 3  # uses in a sense
     smallest_share: float = 0.02
-    stray: float = 0.3  # a use fits no sense if it is less than this near, against the median use
+    alike: float = 0.2  # the least mean cosine of a sense's uses
+    stray: float = 0.15  # a use fits no sense if it is less than this near, against the median use
     formulaic: float = 0.8  # a smaller group with this much in boilerplate is no sense
+    sure: float = 0.75  # a definition's cosine with its sense, plus its lead over the next
+    rival: float = 0.4  # the least cosine that the next is taken to have
+    unlisted: float = 0.33  # a sense with no cosine as high as this fits no entry
 
 
 class Settings(Frozen):

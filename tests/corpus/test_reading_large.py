@@ -8,7 +8,7 @@ import pytest
 
 from precompute.demo import addresses
 from semgraph.analysis import selection
-from semgraph.analysis.selection import first_unsampled, select, uses_of, whole_word
+from semgraph.analysis.selection import uses_of, whole_word
 from semgraph.corpus import chunks, file_texts, rows
 from semgraph.corpus.documents import read_documents
 from semgraph.corpus.index import scanning
@@ -130,7 +130,7 @@ def test_the_index_does_not_depend_on_the_parts(whole, parted, name):
 def test_look_ups_find_what_a_scan_finds(whole, parted, monkeypatch):
     ids = pl.Series(np.random.default_rng(0).integers(whole.bounds[-1], size=300), dtype=pl.UInt32)
     ids = pl.concat([ids, pl.Series([0, whole.bounds[-1] - 1], dtype=pl.UInt32)])
-    expected, every = whole.sentences(ids), whole.uses()
+    expected, every = whole.sentences(ids), whole.uses(range(len(whole.names)))
     shrink(monkeypatch)
     assert parted.sentences(ids).equals(expected)
     assert parted.sentences(ids.clear()).schema == expected.schema
@@ -165,10 +165,6 @@ def test_a_quota_bounds_what_is_held_and_keeps_the_sample(parted, monkeypatch):
         for uses in (every, few)
     )
     assert first.equals(second) and len(few) < len(every) / 2
-    nation = select(parted, "nation")
-    uses = uses_of(parted, [nation]).filter(~pl.col("repeat"))
-    assert first_unsampled(parted, nation, uses.head(5)) == uses["sentence"][5]
-    assert first_unsampled(parted, nation, uses) == float("inf")
 
 
 def test_vectors_learn_as_much_from_parts_as_from_the_whole(whole, parted, monkeypatch):

@@ -128,6 +128,7 @@ class Settings(Frozen):
     model: str = "FacebookAI/roberta-base"
     sense_model: str = ENGLISH
     senses: SenseSettings = SenseSettings()
+    dictionary: str | None = None  # a table of definitions; English has WordNet without one
     tuning: Tuning = Tuning()
     sample_sizes: SampleSizes = SampleSizes()
     layers: Layers = ((3, 6), (1, 2))
@@ -187,7 +188,7 @@ def choose(**options: Any) -> Settings:
     (50, '5y', 'FacebookAI/roberta-base')
     """
     given = {name: value for name, value in options.items() if value is not None}
-    given |= {name: str(given[name]) for name in MODELS if name in given}
+    given |= {name: str(given[name]) for name in (*MODELS, "dictionary") if name in given}
     if "words" in given:
         given["words"] = split_words(given["words"])
     for name in ("pos", "stop_words"):

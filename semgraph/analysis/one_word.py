@@ -13,7 +13,7 @@ from semgraph.analysis.recording import record
 from semgraph.analysis.sampling import in_sentences, sample, sort_words
 from semgraph.analysis.selection import Selection
 from semgraph.analysis.surrounding import surround
-from semgraph.errors import WordError
+from semgraph.errors import ModelError, WordError
 from semgraph.progress import Progress, Step
 from semgraph.settings import FEWEST_USES
 from semgraph.store.contents import Contents
@@ -46,9 +46,13 @@ def analyse_word(
         raise WordError(f"{word.name!r} occurs only in repeated text.")
     own = Part.join([])
     if contents.entries.sizes([word.key], len(periods)).sum() != total:
+        try:
+            _ = reader.dictionary
+        except ModelError:  # a study that was sent to someone without WordNet
+            reader.dictionary = None
         progress.start(Step.USES, total)
         seen = in_sentences(texts, reader.vectors(pl.concat(samples), progress.advance))
-        own = sort_words(texts, [word], seen, contents.settings.senses, Progress())
+        own = sort_words(reader, [word], seen, Progress())
         further, until = earliest.to_search(texts, [word], own, earliest.ON_DEMAND)
         if len(further):
             progress.start(Step.EARLIEST, len(further))

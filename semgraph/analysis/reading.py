@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from functools import cached_property
 from pathlib import Path
 from threading import Lock
 
@@ -12,11 +13,13 @@ from safetensors.torch import load_file
 
 from semgraph.errors import ModelError
 from semgraph.models import word2vec
+from semgraph.models.dictionaries.entries import Dictionary
 from semgraph.models.encoder import load
 from semgraph.models.masked import MaskedModel, Top, Weights
 from semgraph.models.sense import load_sense_encoder
 from semgraph.settings import MODELS, Settings
 from semgraph.store.contents import Contents
+from semgraph.store.dictionary import dictionary_of
 from semgraph.store.lookup.respelling import respell
 from semgraph.store.manifest import intact
 from semgraph.store.texts import Texts
@@ -37,10 +40,10 @@ class Models:
         self._masked: MaskedModel | None = None
         self._lock = Lock()
         self.revisions = {"model": self._encoder.revision, "sense_model": self.sense.revision}
-        if revisions and revisions != self.revisions:
+        for role in (role for role in wanted if wanted[role] != self.revisions[role]):
             raise ModelError(
-                f"The model in {settings.model} is not the one that this study was built with. "
-                "Put that one back, or build the study again."
+                f"The model {getattr(settings, role)} is not the one that this study was built "
+                "with. Put that one back, or build the study again."
             )
 
     @classmethod
@@ -49,7 +52,7 @@ class Models:
         return cls(contents.settings.seen_from(contents.folder), contents.manifest.revisions)
 
     def portable_settings(self, study: Path) -> Settings:
-        """Return the settings with a model's folder named relative to the study."""
+        """Return the settings with no path but that of a model's folder, relative to the study."""
         folders = {role: Path(getattr(self.settings, role)) for role in MODELS}
         # On Windows there is no relative path from one drive to another.
         relative = {
@@ -57,7 +60,7 @@ class Models:
             for role, folder in folders.items()
             if folder.is_dir() and folder.resolve().drive == study.resolve().drive
         }
-        return self.settings.model_copy(update=relative)
+        return self.settings.model_copy(update=relative | {"dictionary": None})
 
     @property
     def masked(self) -> MaskedModel:
@@ -86,8 +89,13 @@ class Reader:
     def __init__(self, contents: Contents, models: Models) -> None:
         self.texts, self.settings, self.models = contents.texts, contents.settings, models
         self.tuned = contents.path("tuned") if "tuned" in contents.manifest.stages else None
+        self._contents = contents
         self._tops: dict[int, Top] = {}
         self._lock = Lock()
+
+    @cached_property
+    def dictionary(self) -> Dictionary | None:
+        return dictionary_of(self._contents)
 
     def top(self, period: int) -> Top:
         with self._lock:

@@ -6,11 +6,15 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from semgraph.analysis.descriptions import phrases_of, sense_id
+from semgraph.analysis.defining import Listed, gloss
+from semgraph.analysis.descriptions import label, phrases_of, sense_id
 from semgraph.analysis.earliest import early_by_vectors
 from semgraph.analysis.outline import Outline
 from semgraph.analysis.selection import Selection, counts_of
+from semgraph.models.dictionaries.entries import Entry
+from semgraph.senses.definitions import define
 from semgraph.senses.findings import findings, senses_of, vectors_of
+from semgraph.senses.vectors import unit
 from semgraph.settings import FEWEST_USES, SenseSettings
 from semgraph.store.entries import CHANGES, MEANS, NONE, USES, Part, packed, with_all
 from semgraph.store.texts import Texts
@@ -36,11 +40,16 @@ def record(
 
 
 def with_senses(
-    texts: Texts, chosen: Selection, seen: pl.DataFrame, settings: SenseSettings
+    texts: Texts,
+    chosen: Selection,
+    seen: pl.DataFrame,
+    settings: SenseSettings,
+    listed: Listed | None,
 ) -> tuple[pl.DataFrame, dict[str, Any]]:
     """Sort one word's uses into senses, and return them with the word's row of changes.
 
-    `seen` has each use's `vector`, and the columns of each use's sentence.
+    `seen` has each use's `vector`, and the columns of each use's sentence. `listed` has the
+    word's entries, if the dictionary has it.
     """
     seen = seen.sort("sentence", "start")
     period = seen["period"].to_numpy()
@@ -53,8 +62,17 @@ def with_senses(
 
     ids = pl.Series(map(sense_id, proposal.sense.tolist()))
     phrases = phrases_of(texts, seen.with_columns(sense=ids, typical=proposal.typical))
-    labels = [phrases[sense_id(sense)] for sense in range(proposal.sense.max() + 1)]
-    tree, vectors = proposal.tree, vectors_of(seen)
+    tree, count = proposal.tree, proposal.sense.max() + 1
+    centres = unit((proposal.sense == np.arange(count)[:, None]) @ vectors_of(seen))
+    entries: list[Entry | None] = [None] * count
+    unlisted = np.zeros(count, bool)
+    if listed and count:
+        matched, unlisted = define(centres, listed.vectors, settings)
+        entries = [listed.entries[at] if at >= 0 else None for at in matched.tolist()]
+    labels = [
+        label(phrases[sense_id(sense)], gloss(entry, texts) if entry else None)
+        for sense, entry in enumerate(entries)
+    ]
     uses = seen.with_columns(
         sense=proposal.sense, local=local, typical=proposal.typical, fine=tree.fine
     )
@@ -66,8 +84,10 @@ def with_senses(
         "score": found.score,
         "pairs": scores[np.triu_indices(len(names), 1)].round(3).tolist(),
         "joins": tree.joins.tolist(),
-        "centres": packed((proposal.sense == np.arange(len(labels))[:, None]) @ vectors),
-        "drift_p": outline.drift_p(vectors),
+        "centres": packed(centres),
+        "definitions": [entry.definition if entry else None for entry in entries],
+        "unlisted": unlisted.tolist(),
+        "drift_p": outline.drift_p(vectors_of(seen)),
         "early": early_by_vectors(uses),
     }
     return uses, row | outline.row(labels)

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 
 import polars as pl
 
+from semgraph.analysis.defining import look_up
+from semgraph.analysis.reading import Reader
 from semgraph.analysis.recording import record, with_senses
 from semgraph.analysis.selection import Selection, uses_of
 from semgraph.corpus.index.sampling import sample_uses
 from semgraph.models.hardware import one_thread
 from semgraph.progress import Progress
-from semgraph.settings import SenseSettings
 from semgraph.store.entries import Part
 from semgraph.store.texts import Texts
 
@@ -29,19 +30,18 @@ def in_sentences(texts: Texts, uses: pl.DataFrame) -> pl.DataFrame:
 
 
 def sort_words(
-    texts: Texts,
-    words: Sequence[Selection],
-    seen: pl.DataFrame,
-    settings: SenseSettings,
-    progress: Progress,
+    reader: Reader, words: Sequence[Selection], seen: pl.DataFrame, progress: Progress
 ) -> Part:
     """Return the entries of words whose uses have a `vector`, and their sentences' columns."""
     by_key = seen.partition_by("key", as_dict=True)
+    texts, settings, listed = reader.texts, reader.settings.senses, look_up(reader, words)
     uses, changes = [], []
     with one_thread():
         for word in words:
             if (word.key,) in by_key:
-                found, change = with_senses(texts, word, by_key[word.key,], settings)
+                found, change = with_senses(
+                    texts, word, by_key[word.key,], settings, listed.get(word.key)
+                )
                 uses.append(found)
                 changes.append(change)
             progress.advance(1)

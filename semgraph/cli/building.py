@@ -47,6 +47,9 @@ def build(
     language: Language = None,
     model: Model = None,
     sense_model: Annotated[str | None, Option(help="The model whose vectors sort uses.")] = None,
+    dictionary: Annotated[
+        Path | None, Option(help="A table of word, definition and example, to define senses.")
+    ] = None,
     layers: LayerKs = None,
     periods: Periods = None,
     date_column: DateColumn = None,
@@ -86,6 +89,7 @@ def build(
         stop_words=stop_words and read_stop_words(stop_words),
         ocr=ocr, spellings=spellings and read_spellings(spellings), pos=pos, lemmas=lemmas,
         encoding=encoding, target_uses=target_uses, indexed_uses=indexed_uses,
+        dictionary=dictionary,
     )  # fmt: skip
     with _interruptible(), terminal.progress_bars() as progress:
         stages = api.run_build(corpus, out, settings, progress, scheduler, device)

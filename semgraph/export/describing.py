@@ -8,7 +8,7 @@ from semgraph.charts.timeline import counted
 from semgraph.export.findings import finding_methods, interval_units
 from semgraph.export.references import KOLLI, MIKOLOV, MODELS, REFERENCES, WILSON, XU
 from semgraph.export.teaching import own_senses, score_said
-from semgraph.settings import FEWEST_USES, Vectors
+from semgraph.settings import FEWEST_USES, SENSE_MODELS, Vectors
 from semgraph.study import Study
 from semgraph.words.history import History
 
@@ -102,15 +102,34 @@ def _corpus(study: Study, history: History) -> Iterator[str]:
         yield f"With fewer than {FEWEST_USES} such uses{left}, {named} had no shares or graph."
 
 
+def _sorting(study: Study, scope: str) -> str:
+    model = _model(study, "sense_model")
+    if study.manifest.format < 3:
+        return (
+            f"Each use was represented by the states of two untuned models: "
+            f"{_model(study, 'model')} with the word hidden, and {model} with the word visible. "
+            f"The uses {scope} were divided by spectral clustering, and similar clusters were "
+            "merged; uses that fitted none form the residual."
+        )
+    tuned = ", an encoder tuned for sense on SemCor and WordNet" * (
+        study.settings.sense_model in SENSE_MODELS
+    )
+    return (
+        f"Each use was represented by one vector from {model}{tuned}. The uses {scope} were "
+        "clustered by those vectors, without their dates; uses that fitted no cluster form the "
+        "residual."
+    )
+
+
 def _senses(study: Study, history: History) -> Iterator[str]:
     if history.method == "usage":
         scope = "of all periods together" if history.align == "pooled" else "of each period"
-        yield (
-            f"Each use was represented by the states of two untuned models: "
-            f"{_model(study, 'model')} with the word hidden, and {_model(study, 'sense_model')} "
-            f"with the word visible. The uses {scope} were divided by spectral clustering, and "
-            "similar clusters were merged; uses that fitted none form the residual."
-        )
+        yield _sorting(study, scope)
+        if (name := study.manifest.dictionary) and any(s.definition for s in history.senses):
+            yield (
+                f"A definition is that entry of {name} whose vector lay nearest to the sense's "
+                "centre, and was given only where the match was clear."
+            )
     else:
         yield (
             f"Following {KOLLI}, a period's clusters are the connected components of the word's "

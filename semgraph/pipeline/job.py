@@ -14,7 +14,8 @@ from semgraph.analysis.selection import Selection, whole_word
 from semgraph.analysis.targets import given_targets
 from semgraph.corpus.cleaning.report import summary
 from semgraph.corpus.documents import Documents
-from semgraph.errors import CorpusError, Message, SemgraphError, WordError, as_message
+from semgraph.errors import CorpusError, Message, ModelError, SemgraphError, WordError, as_message
+from semgraph.models.dictionaries.table import read_table
 from semgraph.models.encoder import folder_setup
 from semgraph.models.fetching import downloads_shown
 from semgraph.models.hardware import chosen, cores, has_fast_int8
@@ -29,6 +30,7 @@ from semgraph.pipeline.stages.graphs import export_targets
 from semgraph.progress import Progress, Step
 from semgraph.settings import FEWEST_USES, MODELS, Settings
 from semgraph.store.contents import ENTRY_STAGES, Contents
+from semgraph.store.dictionary import WORDNET, wordnet, write_table
 from semgraph.store.manifest import Manifest
 from semgraph.store.recipes import LIBRARIES, RECIPES
 from semgraph.store.texts import Texts
@@ -108,6 +110,7 @@ class Job:
             documents.corpus if isinstance(documents, Manifest) else corpus_fingerprint(documents)
         )
         self.targets: list[Selection] = []
+        self.dictionary: str | None = None
         self.report: Report = {}
 
     def run(self, client: Any) -> None:
@@ -116,6 +119,7 @@ class Job:
             progress.say(
                 "The earlier study stays as it is until this build has finished.", lasting=False
             )
+        self._choose_dictionary()
         corpus = self._corpus_stage()
         context = Context(Contents(self.writer.folder, self._manifest()), self.models)
         if context.texts.cleaning is not None:
@@ -136,6 +140,19 @@ class Job:
             self.runner.stop()
         self.writer.publish(self._manifest(complete=True))
         self.writer.tidy([*RECIPES, "spaces"])  # formats 1 and 2 had that stage
+
+    def _choose_dictionary(self) -> None:
+        if path := self.settings.dictionary:
+            entries, name = read_table(Path(path).expanduser()), f"{Path(path).stem}.csv"
+            inputs = [name, *((e.word, e.definition, e.example) for e in entries)]
+            self._stage("dictionary", inputs, lambda folder: write_table(folder, name, entries))
+            self.dictionary = name
+        elif self.settings.language == "en":
+            try:
+                wordnet()
+                self.dictionary = WORDNET
+            except ModelError as error:
+                self.progress.say(f"{error} The senses get no definitions.")
 
     def _corpus_stage(self) -> str:
         documents, settings = self.documents, self.settings
@@ -158,7 +175,8 @@ class Job:
         frequent = (whole_word(texts, word) for word in frequent_words(texts, settings.vocabulary))
         indexed = [word for word in frequent if word.key not in keys]
 
-        read_with = [corpus, sense, settings.senses, seed]
+        defined_by = self.writer.stages.get("dictionary", self.dictionary)
+        read_with = [corpus, sense, settings.senses, defined_by, seed]
         senses = [self._entries("targets", senses_stage, read_with, words, sizes.target)]
         if indexed:
             senses += [self._entries("index", senses_stage, read_with, indexed, sizes.indexed)]
@@ -268,6 +286,7 @@ class Job:
             libraries={name: version(name) for name in LIBRARIES},
             stages={name: stages[name] for name in RECIPES if name in stages},
             targets=tuple(word.key for word in self.targets),
+            dictionary=self.dictionary,
             notes=tuple(as_message(note).fact for note in self.documents.notes),
             complete=complete,
         )

@@ -11,6 +11,7 @@ from semgraph.pipeline.job import Report, run_job
 from semgraph.progress import Progress, Step
 from semgraph.settings import Reading
 from semgraph.store.contents import Contents
+from semgraph.store.dictionary import table_file
 from semgraph.store.documents import documents_of
 from semgraph.store.manifest import Manifest, read_manifest
 from semgraph.store.texts import Texts
@@ -24,6 +25,8 @@ def update_study(folder: Path, progress: Progress, periods: str | None = None) -
     old = manifest.settings.seen_from(folder)
     changes: dict[str, object] = {"words": old.words or manifest.targets}
     changes["sense_model"] = sense_model_now(manifest, folder)
+    if table := table_file(Contents(folder, manifest)):
+        changes["dictionary"] = str(table)
     documents: Documents | Manifest = manifest
     if periods is not None:
         reading = {"periods": periods, "period_column": None}

@@ -26,6 +26,7 @@ class Manifest(Frozen):
     libraries: dict[str, str]
     stages: dict[str, Annotated[str, StringConstraints(pattern=STAGE_FOLDER)]]
     targets: tuple[str, ...]
+    dictionary: str | None = None  # the name of the one that defined the senses
     notes: tuple[str, ...] = ()
     complete: bool = False  # False while the graphs are still being made
 

@@ -145,7 +145,7 @@ def _sort(
     between = pl.col("key").is_between(pl.lit(words[0].key), pl.lit(words[-1].key))
     seen = _scan(folder, shards).filter(between).collect()
     progress = Parts(lambda count: advance(count / len(words)))
-    sort_words(context.texts, words, seen, context.settings.senses, progress).write(folder)
+    sort_words(context.reader, words, seen, progress).write(folder)
 
 
 def _draw_early(

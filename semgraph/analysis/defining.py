@@ -1,0 +1,57 @@
+"""Match a word's senses with a dictionary's entries."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from textwrap import shorten
+
+import numpy as np
+
+from semgraph.analysis.reading import Reader
+from semgraph.analysis.selection import Selection
+from semgraph.models.dictionaries.entries import Entry, entry_vectors
+from semgraph.store.texts import Texts
+
+LONGEST_GLOSS = 34  # characters
+FAMILIAR = 3  # uses in the corpus, for a synonym to serve as a gloss
+
+
+@dataclass(frozen=True)
+class Listed:
+    """A word's entries in the dictionary, and their vectors."""
+
+    entries: list[Entry]
+    vectors: np.ndarray
+
+
+def look_up(reader: Reader, words: Sequence[Selection]) -> dict[str, Listed]:
+    """Return the entries of those words that the study's dictionary has, by their keys."""
+    if (dictionary := reader.dictionary) is None:
+        return {}
+    found = {word.key: own for word in words if (own := dictionary.entries(word.citation))}
+    if not found:
+        return {}
+    every = [entry for entries in found.values() for entry in entries]
+    vectors = entry_vectors(every, reader.models.sense.vectors)
+    parts = np.split(vectors, np.cumsum([len(entries) for entries in found.values()])[:-1])
+    return dict(zip(found, map(Listed, found.values(), parts), strict=True))
+
+
+def gloss(entry: Entry, texts: Texts) -> str:
+    """Return a meaning in a few words: a synonym that the corpus has, or the definition's start."""
+    for synonym in entry.synonyms:
+        number = texts.ids.get(synonym.lower())
+        related = synonym.lower()[:4] == entry.word.lower()[:4]
+        if number is not None and not related and texts.distinct[number].sum() >= FAMILIAR:
+            return synonym
+    return opening(entry.definition)
+
+
+def opening(definition: str) -> str:
+    """Return a definition's first clause, without asides, cut to the length of a label.
+
+    >>> opening("(law) a sum of money paid (usually) in advance; a deposit")
+    'a sum of money paid in advance'
+    """
+    plain = re.sub(r"\([^()]*\)", "", definition).strip() or definition
+    return shorten(plain.split(";")[0], LONGEST_GLOSS, placeholder="…")

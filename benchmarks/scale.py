@@ -22,7 +22,7 @@ import typer
 
 from precompute.demo import addresses
 from semgraph.analysis.choosing import frequent_words
-from semgraph.analysis.selection import Selection, first_unsampled, select, uses_of, whole_word
+from semgraph.analysis.selection import Selection, select, uses_of, whole_word
 from semgraph.corpus.documents import read_documents
 from semgraph.corpus.index.sampling import sample_uses
 from semgraph.pipeline.stages.corpus import corpus_fingerprint, index_corpus
@@ -155,7 +155,7 @@ def look_up(folder: Path, settings: Settings) -> dict[str, float]:
         word = whole_word(texts, frequent[rank - 1])
         sampled = sample(texts, [word], None, settings.sample_sizes.target)
         began = time.process_time()
-        first_unsampled(texts, select(texts, word.key), sampled)
+        select(texts, word.key)
         texts.sentences(sampled["sentence"])
         times.append(time.process_time() - began)
     found = {"opening": opening, "median": np.median(times), "most": max(times)}

@@ -6,7 +6,8 @@ import numpy as np
 import polars as pl
 
 from semgraph.analysis.outline import Outline
-from semgraph.analysis.sampling import in_sentences, sort_words
+from semgraph.analysis.recording import record, with_senses
+from semgraph.analysis.sampling import in_sentences
 from semgraph.analysis.selection import select, uses_of
 from semgraph.corpus.documents import read_documents
 from semgraph.pipeline.stages.corpus import index_corpus
@@ -69,9 +70,18 @@ def with_vectors(uses, meanings):
     )
 
 
+def sorted_part(texts, seen):
+    """Sort the uses of some words into senses, as a build does, with no dictionary."""
+    found = [
+        with_senses(texts, select(texts, key), uses, SenseSettings(), None)
+        for (key,), uses in seen.group_by("key", maintain_order=True)
+    ]
+    uses = pl.concat(table for table, _ in found)
+    return record(uses, uses, [row for _, row in found])
+
+
 def analysed(texts, meanings):
     """Return what the ranking and the rivals need of a study. `meanings` has a list a word."""
-    words = [select(texts, word) for word in meanings]
     seen = pl.concat(with_vectors(sorted_uses(texts, w), found) for w, found in meanings.items())
-    entries = Entries([sort_words(texts, words, seen, SenseSettings(), Progress())])
+    entries = Entries([sorted_part(texts, seen)])
     return SimpleNamespace(texts=texts, entries=entries, periods=texts.periods["period"].to_list())

@@ -14,6 +14,7 @@ Kind = Literal["meaning", "phrase", "name", "grammar"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 
 MOSTLY = 0.6  # of a sense's uses must show a trait, for it to mark the sense
+CLOSE = 0.5  # the cosine from which two senses may differ only in their grammar
 ENOUGH = 300  # uses of a sense, evenly spread, that are looked at
 REACH = 40  # characters, within which the next word lies
 TOKEN = re.compile(r"[^\W\d_]+(?:[-'’][^\W\d_]+)*")
@@ -52,8 +53,10 @@ def traits(uses: pl.DataFrame, senses: np.ndarray, count: int, language: str) ->
     return found
 
 
-def kind_of(own: str, other: str, word_is_name: bool) -> Kind:
+def kind_of(own: str, other: str, word_is_name: bool, centres: Sequence[np.ndarray] = ()) -> Kind:
     """Return the kind of a change in which senses with these traits took each other's place.
+
+    Two parts of speech whose `centres` lie far apart differ in meaning too.
 
     >>> [kind_of("noun", other, False) for other in ("noun", "", "verb", "phrase")]
     ['meaning', 'meaning', 'grammar', 'phrase']
@@ -62,7 +65,8 @@ def kind_of(own: str, other: str, word_is_name: bool) -> Kind:
         return "name"
     if "phrase" in (own, other):
         return "phrase"
-    return "grammar" if own and other and own != other else "meaning"
+    close = len(centres) < 2 or centres[0] @ centres[1] >= CLOSE
+    return "grammar" if own and other and own != other and close else "meaning"
 
 
 def _usual(values: Sequence[str | None]) -> str | None:

@@ -1,6 +1,6 @@
 """From a word's sorted uses to its findings, whoever sorted them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -32,7 +32,7 @@ class Outline:
 
     `uses` has each use's `sense` (-1 is the residual), its `period`, its place, and its sentence's
     columns. `spans` are shares, lows and highs, by sense and period, that stand in for the counted
-    ones. p is never below `least_p`.
+    ones. p is never below `least_p`. `centres` are the senses' mean vectors, where known.
     """
 
     def __init__(
@@ -42,9 +42,10 @@ class Outline:
         uses: pl.DataFrame,
         spans: np.ndarray | None = None,
         least_p: float = 0,
+        centres: Mapping[int, np.ndarray] | None = None,
     ) -> None:
         self.texts, self.uses, self.design = texts, uses, design_of(texts)
-        self.chosen, self.least_p = chosen, least_p
+        self.chosen, self.least_p, self.centres = chosen, least_p, centres or {}
         self.is_name = chosen.word is not None and bool(texts.words["name"][chosen.word])
         self.periods: list[str] = texts.periods["period"].to_list()
         self.sense, self.period = (uses[n].to_numpy().astype(int) for n in ("sense", "period"))
@@ -100,9 +101,10 @@ class Outline:
 
     def kind(self, sense: int, move: Move) -> Kind:
         other = self._counterpart(sense, move)
-        return kind_of(
-            self.traits[sense], "" if other is None else self.traits[other], self.is_name
-        )
+        if other is None:
+            return kind_of(self.traits[sense], "", self.is_name)
+        known = [self.centres[s] for s in (sense, other) if s in self.centres]
+        return kind_of(self.traits[sense], self.traits[other], self.is_name, known)
 
     def _counterpart(self, sense: int, move: Move) -> int | None:
         """The sense that moved furthest the other way meanwhile."""

@@ -16,7 +16,7 @@ from semgraph.senses.definitions import define
 from semgraph.senses.findings import findings, senses_of, vectors_of
 from semgraph.senses.vectors import unit
 from semgraph.settings import FEWEST_USES, SenseSettings
-from semgraph.store.entries import CHANGES, MEANS, NONE, USES, Part, packed, with_all
+from semgraph.store.entries import CHANGES, MEANS, NONE, USES, Part, packed, unpacked, with_all
 from semgraph.store.texts import Texts
 
 
@@ -76,7 +76,8 @@ def with_senses(
     uses = seen.with_columns(
         sense=proposal.sense, local=local, typical=proposal.typical, fine=tree.fine
     )
-    outline = Outline(texts, chosen, uses)
+    stored = packed(centres)
+    outline = Outline(texts, chosen, uses, centres=dict(enumerate(map(unpacked, stored))))
     row = {
         "key": chosen.key,
         "word": chosen.word,
@@ -84,7 +85,7 @@ def with_senses(
         "score": found.score,
         "pairs": scores[np.triu_indices(len(names), 1)].round(3).tolist(),
         "joins": tree.joins.tolist(),
-        "centres": packed(centres),
+        "centres": stored,
         "definitions": [entry.definition if entry else None for entry in entries],
         "unlisted": unlisted.tolist(),
         "drift_p": outline.drift_p(vectors_of(seen)),

@@ -25,7 +25,8 @@ def shares_chart(history: History, height: int = 380) -> go.Figure:
             sense.id == RESIDUAL,
         )
         if not residual:
-            lows, highs = [s and s.low for s in shares], [s and s.high for s in shares]
+            lows = [share.low if share else None for share in shares]
+            highs = [share.high if share else None for share in shares]
             bands.append(band(range(len(periods)), lows, highs, colour, legendgroup=sense.id))
         lines.append(
             go.Scatter(

@@ -35,9 +35,9 @@ def print_history(history: History) -> None:
         )
     table(["Sense", "Label", "Typical context", "Earliest use", "Rose", "Fell"], rows)
     if history.chronicle:
-        for (id,), own in history.chronicle.company.group_by("sense", maintain_order=True):
+        for (id,), company in history.chronicle.company.group_by("sense", maintain_order=True):
             for which in ("came", "went"):
-                if words := [companion.word for companion in came_or_went(own, which)]:
+                if words := [companion.word for companion in came_or_went(company, which)]:
                     say(f"{id}, company that {which}: {', '.join(words)}")
     for sense in history.senses:
         if definition := sense_facts(history, sense).get("Definition"):

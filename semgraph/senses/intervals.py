@@ -25,7 +25,7 @@ def worth(spans: np.ndarray) -> np.ndarray:
     >>> float(worth(wilson(np.array(0.25), np.array(40))).round(3))
     40.0
     """
-    share, low, high = spans
+    share, low, high = map(np.asarray, spans)
     end = np.where(share < 0.5, high, low).clip(0.001, 0.999)
     return np.asarray(Z * Z * end * (1 - end) / ((end - share) ** 2).clip(1e-12))
 

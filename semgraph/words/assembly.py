@@ -40,6 +40,7 @@ from semgraph.store.contents import Contents
 from semgraph.store.entries import Entries
 from semgraph.store.labels.scheme import NO_SCHEME, Scheme
 from semgraph.words.chronicle import Chronicle
+from semgraph.words.firsts import centres_of
 from semgraph.words.history import Cluster, History, Period, Sense, Share, Use
 from semgraph.words.own.checked import checked
 from semgraph.words.own.descriptions import still_stored, with_own
@@ -93,7 +94,8 @@ class Word:
         # Formats 1 and 2 found senses with the dates known, so only their own test is honest.
         least_p = 0 if self.placed.changed else self.change["p"]
         spans = None if self.spans is None else self.spans[:, :-1]
-        outline = Outline(self.texts, self.chosen, self.uses, spans, least_p)
+        centres = centres_of(self.change, self.placed.sampled, self.uses)
+        outline = Outline(self.texts, self.chosen, self.uses, spans, least_p, centres)
         return Chronicle(outline, self.change, self.placed.sampled, self.placed.verdicts)
 
     @cached_property

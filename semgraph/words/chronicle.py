@@ -1,7 +1,7 @@
 """When a word's senses rose and fell, and in what company: its findings, as pages show them."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import cached_property
 from typing import Any
 
@@ -15,8 +15,6 @@ from semgraph.senses import summary
 from semgraph.senses.course import told
 from semgraph.senses.dating import FEWEST_DATES, Dated, curves
 from semgraph.senses.intervals import shares_by_period, wilson, worth
-from semgraph.senses.vectors import unit
-from semgraph.store.entries import unpacked
 from semgraph.words.company import company
 from semgraph.words.firsts import Earliest, Verdicts, continued, earliest_uses
 from semgraph.words.history import Change, Use
@@ -54,13 +52,6 @@ class Chronicle:
         """Whether each stored sense is still there, under its own id."""
         return self.origins == {s: [s] for s in range(len(self._stored["labels"]))}
 
-    @property
-    def centres(self) -> dict[int, np.ndarray]:
-        """The mean vector of each sense that continues stored ones. Formats 1 and 2 have none."""
-        stored = [*map(unpacked, self._stored["centres"] or ())]
-        origins = self.origins.items() if stored else ()
-        return {sense: unit(np.sum([stored[s] for s in was], 0)) for sense, was in origins}
-
     @cached_property
     def _earliest(self) -> dict[int, Earliest]:
         return earliest_uses(self.outline, self._stored, self.origins, self._verdicts or {})
@@ -69,9 +60,8 @@ class Chronicle:
         """Return the headline, from the word's row of changes as it now is."""
         if not self.outline.tested:
             return Change(None, None, None, UNTESTED)
-        return Change(
-            *(row[n] for n in ("score", "p", "period", "summary", "finding")), self._example
-        )
+        figures = (row[name] for name in ("score", "p", "period", "summary", "finding"))
+        return replace(Change(*figures), example=self._example)
 
     @property
     def _example(self) -> Use | None:
@@ -179,7 +169,7 @@ class Chronicle:
             for rows in (has, ~has)
         ]  # fmt: skip
         mixed = list(zip((has.mean(), 1 - has.mean()), sides, strict=True))
-        size = 1 / sum(part**2 / worth(spans) for part, spans in mixed)
+        size = 1 / np.sum([part**2 / worth(spans) for part, spans in mixed], 0)
         sides.append(wilson(np.asarray(sum(part * spans[0] for part, spans in mixed)), size))
         rest = values[values[0] == value] if len(values) == 2 else f"not {value}"
         rows = [

@@ -14,7 +14,7 @@ from semgraph.senses.ranking import strength
 from semgraph.senses.summary import SIGNIFICANT
 from semgraph.settings import FEWEST_USES
 from semgraph.store.contents import Contents
-from semgraph.store.entries import CHANGES
+from semgraph.store.entries import CHANGES, unpacked
 
 Names = Literal["include", "exclude", "only"]
 EXPECTED = 10  # uses that an absent word would have had at its rate elsewhere, at the least
@@ -94,7 +94,7 @@ def _between(table: pl.DataFrame, periods: Sequence[str], a: int, b: int) -> pl.
     place = a * len(periods) - a * (a + 1) // 2 + b - a - 1
     score = pl.col("pairs").list.get(place).cast(pl.Float64).round(3)
     table = table.with_columns(score=score).filter(pl.col("score").is_not_nan())
-    about = table.select("p", "name", "labels", "traits", "shares", "lows", "highs")
+    about = table.select("p", "name", "labels", "traits", "centres", "shares", "lows", "highs")
     rows = [_moved(row, a, b) for row in about.iter_rows(named=True)]
     columns = {name: CHANGES[name] for name in ("rose", "fell", "kind", "moved")}
     return table.with_columns(pl.DataFrame(rows, columns, orient="row")).with_columns(
@@ -109,11 +109,13 @@ def _moved(row: dict[str, Any], a: int, b: int) -> tuple[str | None, str | None,
     spans = np.array([row[name] for name in ("shares", "lows", "highs")])[:, :, [a, b]]
     gains = spans[0, :, 1] - spans[0, :, 0]
     moves = np.nan_to_num(least_move(spans[0], worth(spans)) * np.sign(gains))
-    traits = row["traits"] or [""] * len(moves)
+    traits, up, down = row["traits"] or [""] * len(moves), gains.argmax(), gains.argmin()
+    stored = row["centres"] or ()  # a corrected word may have more senses than these
+    centres = [unpacked(stored[sense]) for sense in (up, down) if sense < len(stored)]
     return (
         row["labels"][moves.argmax()] if moves.max() > 0 else None,
         row["labels"][moves.argmin()] if moves.min() < 0 else None,
-        kind_of(traits[gains.argmax()], traits[gains.argmin()], row["name"]),
+        kind_of(traits[up], traits[down], row["name"], centres),
         float(abs(moves).max()),
     )
 

@@ -10,6 +10,8 @@ from semgraph.analysis.earliest import PLACE, early_uses
 from semgraph.analysis.outline import Outline
 from semgraph.analysis.selection import uses_of
 from semgraph.senses.earliest import LIKELY, SURE, evidence_of_sorting
+from semgraph.senses.vectors import unit
+from semgraph.store.entries import unpacked
 from semgraph.words.history import Candidate, Use
 
 SAME = 0.9  # of their uses are shared by a found sense and a corrected one that continues it
@@ -39,6 +41,15 @@ def continued(found: pl.DataFrame, uses: pl.DataFrame) -> dict[int, list[int]]:
         if np.isin(was[now == sense], whole).mean() >= SAME:
             result[sense] = whole
     return result
+
+
+def centres_of(
+    stored: Mapping[str, Any], found: pl.DataFrame, uses: pl.DataFrame
+) -> dict[int, np.ndarray]:
+    """Return the mean vector of each sense that continues found ones. Formats 1 and 2 have none."""
+    centres = [*map(unpacked, stored["centres"] or ())]
+    origins = continued(found, uses).items() if centres else ()
+    return {sense: unit(np.sum([centres[s] for s in was], 0)) for sense, was in origins}
 
 
 def earliest_uses(

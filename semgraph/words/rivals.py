@@ -141,7 +141,7 @@ def suggest_rivals(contents: Contents, history: History, corrected: set[str]) ->
     """
     chronicle, texts, rows = history.chronicle, contents.texts, []
     others = contents.entries.changes().drop_nulls(["word", "centres"])
-    if chronicle is None or not len(others) or not (centres := chronicle.centres):
+    if chronicle is None or not len(others) or not (centres := chronicle.outline.centres):
         return pl.DataFrame(schema=RIVALS)
     others = (
         others.filter(

@@ -6,17 +6,16 @@ from types import SimpleNamespace
 import numpy as np
 import polars as pl
 import pytest
-from invented import analysed, document, indexed, sorted_uses, with_vectors
+from invented import analysed, document, indexed, sorted_part, sorted_uses, with_vectors
 
 from semgraph.analysis import earliest
 from semgraph.analysis.outline import Outline
-from semgraph.analysis.sampling import in_sentences, sample, sort_words
+from semgraph.analysis.sampling import in_sentences, sample
 from semgraph.analysis.selection import select
 from semgraph.errors import SemgraphError, WordError
-from semgraph.progress import Progress
-from semgraph.settings import SenseSettings
 from semgraph.words.chronicle import Chronicle
 from semgraph.words.discovery import ranking
+from semgraph.words.firsts import centres_of
 from semgraph.words.history import Period, Sense
 from semgraph.words.rivals import suggest_rivals, trends
 
@@ -50,7 +49,9 @@ def contents(tmp_path_factory):
 def chronicle_of(contents, word, verdicts=None):
     uses, row = contents.entries.senses(word, len(contents.periods))
     uses = in_sentences(contents.texts, uses)
-    outline = Outline(contents.texts, select(contents.texts, word), uses)
+    outline = Outline(
+        contents.texts, select(contents.texts, word), uses, centres=centres_of(row, uses, uses)
+    )
     return Chronicle(outline, row, uses, verdicts)
 
 
@@ -89,7 +90,7 @@ def test_the_earliest_use_is_found_outside_the_sample_and_named_only_then(conten
     drawn = pl.concat(sample(texts, [word], t, 30) for t in range(4))
     drawn = drawn.filter(~pl.col("sentence").is_between(first["sentence"], first["sentence"] + 60))
     seen = vectors.join(drawn, on=earliest.PLACE, how="semi")
-    part = sort_words(texts, [word], seen, SenseSettings(), Progress())
+    part = sorted_part(texts, seen)
 
     def found(part, verdicts=None):
         uses = in_sentences(texts, part.uses)

@@ -32,8 +32,9 @@ def spelling_change(forms: pl.DataFrame, periods: list[str]) -> str | None:
         if len(enough := np.flatnonzero(total >= FEWEST_USES)) < 2:
             continue
         shares = {form: uses[enough] / total[enough] for form, uses in counts.items()}
+        fall = {form: share[0] - share[-1] for form, share in shares.items()}
         # Of two spellings that trade places, name first the one that fades.
-        old = max(shares, key=lambda form: (round(np.ptp(shares[form]), 6), shares[form][0]))
+        old = max(shares, key=lambda form: (round(np.ptp(shares[form]), 6), fall[form]))
         if np.ptp(shares[old]) >= SHIFT:
             first, last = sorted((shares[old].argmax(), shares[old].argmin()))
             new = max(sorted(set(counts) - {old}), key=lambda form: counts[form].sum())

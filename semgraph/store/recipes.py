@@ -1,6 +1,6 @@
 """The code that decides what a build produces."""
 
-LIBRARIES = ("semgraph", "gensim", "torch", "transformers", "simplemma", "polars", "scipy")
+LIBRARIES = ("semgraph", "gensim", "torch", "transformers", "simplemma", "polars", "scipy", "HanTa")
 # Raise a stage's number when its code would give another result, so that it is built again.
 RECIPES = {
     "corpus": 2, "dictionary": 1, "vectors": 1, "targets": 3, "index": 3, "sequential": 2,

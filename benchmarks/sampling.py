@@ -7,28 +7,29 @@ import polars as pl
 from sklearn.metrics import adjusted_rand_score
 
 from benchmarks.common import study
-from semgraph.analysis.reading import Models, Reader
-from semgraph.analysis.sampling import sample
+from semgraph.analysis.reading import with_text
+from semgraph.analysis.sampling import in_sentences, sample
 from semgraph.corpus.index.sampling import priority
-from semgraph.progress import Progress
-from semgraph.senses.findings import senses_of, views
+from semgraph.models.sense import load_sense_encoder
+from semgraph.senses.findings import senses_of, vectors_of
 from semgraph.senses.intervals import share_interval
-from semgraph.senses.propose import joint_view, nearest_sense
+from semgraph.senses.propose import sums_of
 from semgraph.senses.vectors import unit
+from semgraph.settings import SenseSettings, choose
 
 QUOTA = 40
 DRAWS = 3
 
 
-def _classify(uses: pl.DataFrame, fitted: np.ndarray) -> np.ndarray:
-    """Find senses in some uses, and give every other use the sense of its nearest among those."""
-    points, found = unit(joint_view(*views(uses))), senses_of(uses.filter(fitted)).sense
-    senses = nearest_sense(points, points[fitted], found)
+def _classify(uses: pl.DataFrame, fitted: np.ndarray, settings: SenseSettings) -> np.ndarray:
+    """Find senses in some uses, and give every other use the nearest of those."""
+    points, found = vectors_of(uses), senses_of(uses.filter(fitted), settings).sense
+    senses = (points @ unit(sums_of(points[fitted], found)).T).argmax(1)
     senses[fitted] = found
-    return senses
+    return np.asarray(senses)
 
 
-def score(seen: pl.DataFrame) -> dict[str, Any]:
+def score(seen: pl.DataFrame, settings: SenseSettings) -> dict[str, Any]:
     covered, agreement, several = [], [], []
     for _, uses in seen.group_by("key", maintain_order=True):
         period, units = uses["period"].to_numpy(), uses["unit"].to_numpy()
@@ -36,14 +37,14 @@ def score(seen: pl.DataFrame) -> dict[str, Any]:
             turn = priority(uses["sentence"].to_numpy(), draw + 1)
             early = pl.col("turn").rank("ordinal").over("period") <= QUOTA
             taken = uses.with_columns(turn=turn).select(early).to_series().to_numpy()
-            senses = _classify(uses, taken)
+            senses = _classify(uses, taken, settings)
             for t in np.unique(period[~taken]) if senses.max() > 0 else ():
                 rows = taken & (period == t)
                 for sense in range(senses.max() + 1):
                     _, low, high = share_interval(senses[rows] == sense, units[rows])
                     covered.append(low <= (senses[period == t] == sense).mean() <= high)
             third = turn % np.uint64(3)
-            one, other = (_classify(uses, third == part)[third == 2] for part in (0, 1))
+            one, other = (_classify(uses, third == part, settings)[third == 2] for part in (0, 1))
             agreement.append(adjusted_rand_score(one, other))
             several.append(max(one.max(), other.max()) > 0)
     return {
@@ -61,7 +62,6 @@ def observe() -> pl.DataFrame:
     """Read every use of those target words that have no more uses than a target's sample."""
     opened = study()
     texts = opened.contents.texts
-    reader = Reader(opened.contents, Models.of_study(opened.contents))
     sample_size = opened.settings.sample_sizes.target
     targets = [opened.select(key) for key in opened.targets]
     words = [
@@ -69,12 +69,10 @@ def observe() -> pl.DataFrame:
         for word in targets
         if not sample_size or texts.distinct[word.word].max() <= sample_size
     ]
-    seen = pl.concat(
-        reader.everything(sample(texts, words, period, None), period, Progress().advance)
-        for period in range(len(opened.periods))
-    )
-    return seen.hstack(texts.sentences(seen["sentence"]))
+    seen = pl.concat(sample(texts, words, period, None) for period in range(len(opened.periods)))
+    encoder = load_sense_encoder(choose(language=opened.settings.language).sense_model)
+    return in_sentences(texts, seen).with_columns(vector=encoder.vectors(with_text(texts, seen)))
 
 
 def run() -> dict[str, Any]:
-    return score(observe())
+    return score(observe(), SenseSettings())

@@ -31,9 +31,10 @@ class Table {
     this.search.ariaLabel = "Search these sentences";
     this.search.oninput = () => this.narrow();
     this.filters = add(tools, "span", { className: "sg-kwic-filters" });
-    this.count = add(tools, "span", { className: "sg-note", role: "status" });
+    const below = add(root, "div", { className: "sg-kwic-tools" });
+    this.count = add(below, "span", { className: "sg-note", role: "status" });
     // Choosing a sense moves nothing, since the arrow keys choose each in turn.
-    this.moving = add(tools, "form", { className: "sg-kwic-move" });
+    this.moving = add(below, "form", { className: "sg-kwic-move" });
     this.mover = add(this.moving, "select", { ariaLabel: "Move the ticked uses to", required: true });
     this.mover.onchange = () => this.tally();
     this.name = add(this.moving, "input", { placeholder: "Its name", ariaLabel: "Name of the new sense", maxLength: 80 });
@@ -138,7 +139,6 @@ class Table {
   draw(inPlace = false) {
     const { search, filters } = this.narrowing();
     this.pattern = search && new RegExp(escaped(search), "giu");
-    this.root.classList.toggle("sg-searching", Boolean(search));
     const fits = (row) => Object.entries(filters).every(([name, value]) => `${row[name]}` === value);
     const [top, drawn] = inPlace ? [this.scroller.scrollTop, this.drawn] : [0, 0];
     this.matching = this.sorted(this.rows.filter((row) => fits(row) && (!search || row.text.search(this.pattern) >= 0)));
@@ -197,17 +197,22 @@ class Table {
       const found = this.pattern ? [...row.text.matchAll(this.pattern)] : [];
       const matches = found.map((match) => [match.index, match.index + match[0].length]);
       const [start, end] = [row.left.length, row.left.length + row.word.length];
-      const reach = matches.length ? Infinity : REACH;
-      const parts = { left: [Math.max(0, start - reach), start], word: [start, end], right: [end, end + reach] };
-      for (const [name] of this.columns) {
+      const parts = { left: [Math.max(0, start - REACH), start], word: [start, end], right: [end, end + REACH] };
+      // A match may lie anywhere in the sentence, so all of it is shown.
+      if (this.pattern) {
+        const whole = add(line, "td", { className: "sg-whole", colSpan: 3, dir: "auto" });
+        write(whole, row.text, matches, 0, start);
+        write(add(whole, "mark"), row.text, matches, start, end);
+        write(whole, row.text, matches, end, Infinity);
+      }
+      for (const [name] of this.columns.slice(this.pattern ? 3 : 0)) {
         const cell = add(add(line, "td", { className: `sg-${name}` }), "div");
-        const inner = add(cell, name === "word" ? "mark" : "span");
-        if (parts[name]) write(inner, row.text, matches, ...parts[name]);
-        else inner.textContent = row[name];
+        const textContent = parts[name] ? row.text.slice(...parts[name]) : row[name];
+        add(cell, name === "word" ? "mark" : "span", { textContent });
         if (name === "label" || name === "source") cell.title = row[name];
       }
       line.onclick = ({ target }) => target.closest(".sg-tick") || this.open(row);
-      line.onkeydown = ({ key, target }) => key === "Enter" && target === line && this.open(row);
+      line.addEventListener("keydown", ({ key, target }) => key === "Enter" && target === line && this.open(row));
       if (row.id === this.opened) this.passage(row);
     }
   }

@@ -190,7 +190,11 @@ def _filters(uses: pl.DataFrame) -> dict[str, list[str]]:
     """Return the values of each column that is worth narrowing by."""
     names = [name for name in uses.columns if name in ("label", "source") or name.startswith(OWN)]
     values = {name: uses[name].cast(pl.String).drop_nulls().unique().sort() for name in names}
-    return {name: of.to_list() for name, of in values.items() if 1 < len(of) <= MOST_VALUES}
+    offered: dict[str, list[str]] = {}
+    for name, of in values.items():
+        if 1 < len(of) <= MOST_VALUES and of.to_list() not in offered.values():
+            offered[name] = of.to_list()
+    return offered
 
 
 def _table(

@@ -35,10 +35,14 @@ def _corrected(placed: Placed, senses: int, count: int) -> np.ndarray:
     for given in answers_of(placed).values():
         rows = np.flatnonzero(given != UNANSWERED)
         known[rows, given[rows]] += 1
+    # What people put in a sense that the machine never gave counts as none of those shown.
+    unused = [n for n, own in placed.senses.items() if n not in placed.shown and not own.hidden]
+    known[:, -1] += known[:, unused].sum(1)
+    known[:, unused] = 0
     was_checked = known.any(1)
     known[was_checked] /= known[was_checked].sum(1, keepdims=True)
     known[taught & ~was_checked, sense[taught & ~was_checked]] = 1
-    # Senses that are hidden, or have no place in the history, are left out of the whole.
+    # Hidden senses are left out of the whole.
     kept = np.isin(np.arange(senses), placed.shown)
     kept[-1] = not (placed.scheme.residual_hidden and hidden.any())
     return corrected_shares(machine % senses, period.astype(int), known, was_checked, kept, count)

@@ -65,7 +65,7 @@ class Lesson:
         self._material = Material(
             self._vectors.of_uses(self.word, pool, progress),
             np.array([-1 if n is None else n for n in matched(drawn, self._ids)]),
-            anchors_of(self._vectors, placed, offered, progress),
+            anchors_of(self._vectors, placed.chosen, offered, progress),
         )
         self._learn(scheme)
 

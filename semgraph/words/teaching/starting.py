@@ -1,16 +1,20 @@
 """Start a word's senses afresh: from the automatic ones, a dictionary, a table, or nothing."""
 
 from pathlib import Path
+from textwrap import shorten
 from typing import Any
 
 import polars as pl
 
 from semgraph.errors import SemgraphError
+from semgraph.models.dictionaries.wordnet import load_wordnet
 from semgraph.store.labels.records import Edit, Origin, joined, new_id
 from semgraph.words.editing import LONGEST_DEFINITION, Editor, free_name, one_line
+from semgraph.words.own.placing import Placed
 from semgraph.words.teaching.tables import read_table
 
-MOST_SENSES = 40
+MOST_SENSES = 32  # as many as there are keys to answer with
+SHORT_NAME = 40  # characters
 STARTS = {
     "automatic": "the automatic senses",
     "dictionary": "the dictionary's senses",
@@ -31,16 +35,32 @@ def start(editor: Editor, source: Any) -> None:
         groups = editor.placed.sampled.filter(pl.col("sense") >= 0).group_by("sense").agg("id")
         origins = [Origin(number=n, uses=joined(ids)) for n, ids in groups.sort("sense").rows()]
     elif kind == "dictionary":
-        origins = _listed(dictionary_senses(editor))
+        origins = _listed(_in_dictionary(editor.placed))
     elif kind == "table":
-        origins = _listed(_of_word(read_table(source, ("name",)), editor.history.word))
+        origins = _listed(_of_word(read_table(source, ("name",)), editor.placed.chosen.citation))
     new = {new_id(): origin for origin in origins}
     said = f"Started from {STARTS[kind]}"
     editor.save(Edit(kind="start", said=said, senses=tuple(new), text=kind), new)
 
 
-def dictionary_senses(editor: Editor) -> list[dict[str, Any]]:
-    raise SemgraphError("This study has no dictionary.")
+def _in_dictionary(placed: Placed) -> list[dict[str, Any]]:
+    """Of very many senses, the first of each part of speech are kept."""
+    if placed.texts.language != "en":
+        raise SemgraphError("This study has no dictionary. Start from a table of your own.")
+    word, _, pos = placed.chosen.name.partition("/")
+    entries = [e for e in load_wordnet().entries(placed.chosen.citation) if pos in ("", e.pos)]
+    if not entries:
+        raise SemgraphError(f"The dictionary does not have “{word}”.")
+    ranks = [sum(other.pos == e.pos for other in entries[:n]) for n, e in enumerate(entries)]
+    kept = sorted(sorted(range(len(entries)), key=ranks.__getitem__)[:MOST_SENSES])
+    rows: dict[str, dict[str, Any]] = {}
+    for entry in map(entries.__getitem__, kept):
+        short = shorten(entry.definition, SHORT_NAME, placeholder="…")
+        names = (", ".join(entry.synonyms[:2]), short, f"{short} ({len(rows) + 1})")
+        name = next(name for name in names if name and name.casefold() not in rows)
+        definition = entry.definition[:LONGEST_DEFINITION]
+        rows[name.casefold()] = {"name": name, "definition": definition, "example": entry.example}
+    return list(rows.values())
 
 
 def _of_word(table: pl.DataFrame, word: str) -> list[dict[str, Any]]:

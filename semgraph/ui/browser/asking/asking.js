@@ -1,6 +1,6 @@
 // One sentence at a time, answered by key or by click. All text reaches the page as text nodes.
 
-const KEYS = "123456789abcdefghijklmopqrstuvwxyz"; // n is for a new sense
+const KEYS = "123456789abdefghijklmopqstuvwxyz"; // n is for a new sense, and Streamlit has c and r
 
 function add(parent, tag, properties = {}) {
   return Object.assign(parent.appendChild(document.createElement(tag)), properties);
@@ -23,7 +23,7 @@ class Asking {
       event.preventDefault();
       this.send({ name: this.name.value });
     };
-    this.name.onkeydown = ({ key }) => key === "Escape" && this.naming(false);
+    this.name.addEventListener("keydown", ({ key }) => key === "Escape" && this.naming(false));
     this.others = add(main, "div", { className: "sg-choices sg-others" });
     const side = add(root, "aside");
     this.status = add(side, "p", { role: "status" });

@@ -65,7 +65,7 @@ def _check(
     machine: np.ndarray, gold: np.ndarray, periods: np.ndarray, unasked: np.ndarray,
     rng: np.random.Generator,
 ) -> Iterator[list[float]]:  # fmt: skip
-    """Yield `CHECK_FIGURES` for each period and common sense. The truth is its share of all uses."""
+    """Yield `CHECK_FIGURES` for each period and common sense, against its share of all uses."""
     count, senses = periods.max() + 1, max(machine.max(), gold.max()) + 2
     checked = np.zeros(len(gold), bool)
     for t in range(count):

@@ -84,7 +84,7 @@ class Study:
 
     def start_senses(self, shown: str | History, source: Any) -> None:
         """Start a word's senses afresh: "automatic", "dictionary", "nothing", or from a table."""
-        starting.start(self._editor(shown), source)
+        starting.start(self.contents, self._editor(shown), source)
 
     def teach(self, shown: str | History, progress: Progress | None = None) -> Lesson:
         """Return what asks about a word's uses, and learns its senses from the answers."""

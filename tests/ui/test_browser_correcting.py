@@ -75,13 +75,9 @@ def test_search_reads_the_sentence_and_move_and_save_take_the_rows_shown(running
         page.get_by_role("button", name="Hide").click()
         page.get_by_role("button", name=re.compile(r"^Hidden")).click()
         rows = page.locator(".sg-use")
-        expect(page.locator(".sg-kwic-tools .sg-note")).to_contain_text(
-            f"{len(hidden):,} uses"
-        )
+        expect(page.locator(".sg-kwic-tools .sg-note")).to_contain_text(f"{len(hidden):,} uses")
         page.get_by_role("radio", name="Sampled, with senses").click()
-        expect(page.locator(".sg-kwic-tools .sg-note")).to_contain_text(
-            f"{len(shown):,} uses"
-        )
+        expect(page.locator(".sg-kwic-tools .sg-note")).to_contain_text(f"{len(shown):,} uses")
         page.get_by_role("checkbox", name="Tick all").check()
         page.get_by_role("searchbox").fill("congress")
         expect(rows).to_have_count(len(wanted))

@@ -71,7 +71,9 @@ def test_car_is_taught_sorted_checked_rebuilt_and_reported(tmp_path_factory, tmp
         settle(page)
         history = after.history("car")
         assert all(edit.applies for edit in history.edits) and history.check == before.check
-        assert sorted(history.uses["text", "sense"].rows()) == sorted(before.uses["text", "sense"].rows())
+        assert sorted(history.uses["text", "sense"].rows()) == sorted(
+            before.uses["text", "sense"].rows()
+        )
         page.get_by_role("button", name="Publish").click()
         with page.expect_download() as download:
             page.get_by_role("button", name="Report (HTML)").click()

@@ -6,11 +6,12 @@ from typing import Any
 
 import polars as pl
 
+from semgraph.analysis.selection import Selection
 from semgraph.errors import SemgraphError
-from semgraph.models.dictionaries.wordnet import load_wordnet
+from semgraph.store.contents import Contents
+from semgraph.store.dictionary import dictionary_of
 from semgraph.store.labels.records import Edit, Origin, joined, new_id
 from semgraph.words.editing import LONGEST_DEFINITION, Editor, free_name, one_line
-from semgraph.words.own.placing import Placed
 from semgraph.words.teaching.tables import read_table
 
 MOST_SENSES = 32  # as many as there are keys to answer with
@@ -23,7 +24,7 @@ STARTS = {
 }
 
 
-def start(editor: Editor, source: Any) -> None:
+def start(contents: Contents, editor: Editor, source: Any) -> None:
     """Set the word's senses aside for new ones. `source` is a key of `STARTS`, or a table."""
     kind = source if isinstance(source, str) and source in STARTS.keys() - {"table"} else "table"
     if kind == "table" and isinstance(source, str) and not Path(source).suffix:
@@ -35,7 +36,7 @@ def start(editor: Editor, source: Any) -> None:
         groups = editor.placed.sampled.filter(pl.col("sense") >= 0).group_by("sense").agg("id")
         origins = [Origin(number=n, uses=joined(ids)) for n, ids in groups.sort("sense").rows()]
     elif kind == "dictionary":
-        origins = _listed(_in_dictionary(editor.placed))
+        origins = _listed(_in_dictionary(contents, editor.placed.chosen))
     elif kind == "table":
         origins = _listed(_of_word(read_table(source, ("name",)), editor.placed.chosen.citation))
     new = {new_id(): origin for origin in origins}
@@ -43,12 +44,12 @@ def start(editor: Editor, source: Any) -> None:
     editor.save(Edit(kind="start", said=said, senses=tuple(new), text=kind), new)
 
 
-def _in_dictionary(placed: Placed) -> list[dict[str, Any]]:
+def _in_dictionary(contents: Contents, chosen: Selection) -> list[dict[str, Any]]:
     """Of very many senses, the first of each part of speech are kept."""
-    if placed.texts.language != "en":
+    if (dictionary := dictionary_of(contents)) is None:
         raise SemgraphError("This study has no dictionary. Start from a table of your own.")
-    word, _, pos = placed.chosen.name.partition("/")
-    entries = [e for e in load_wordnet().entries(placed.chosen.citation) if pos in ("", e.pos)]
+    word, _, pos = chosen.name.partition("/")
+    entries = [e for e in dictionary.entries(chosen.citation) if not pos or e.pos in (pos, None)]
     if not entries:
         raise SemgraphError(f"The dictionary does not have “{word}”.")
     ranks = [sum(other.pos == e.pos for other in entries[:n]) for n, e in enumerate(entries)]

@@ -1,5 +1,6 @@
 """Lemmas from the sentence, parts of speech, spellings, stop words and languages."""
 
+import json
 from itertools import product
 
 import numpy as np
@@ -7,14 +8,21 @@ import polars as pl
 import pytest
 from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 from test_index import indexed, spelt
+from typer.testing import CliRunner
 
 from semgraph.analysis.selection import remarks_on, select, uses_of
+from semgraph.cli import app
+from semgraph.corpus.documents import read_documents
 from semgraph.corpus.grammar import segmenting
 from semgraph.corpus.grammar.trigrams import best_path
 from semgraph.corpus.index.language import language_fault
 from semgraph.corpus.index.stopwords import check_language, language_names, stopwords
 from semgraph.errors import CorpusError, WordError
+from semgraph.pipeline.stages.corpus import index_corpus
+from semgraph.progress import Progress
+from semgraph.settings import Reading, Settings
 from semgraph.store.lookup.respelling import respell
+from semgraph.store.texts import Texts
 
 
 @pytest.fixture(scope="module")
@@ -193,3 +201,22 @@ def test_the_path_found_is_the_best_of_all(seed):
 
         expected += tags[rows, max(product(range(3), repeat=len(rows)), key=score)].tolist()
     assert best_path(tags, scores, lengths, follows, 0).tolist() == expected
+
+
+def test_a_tagged_corpus_keeps_its_own_parts_of_speech(tmp_path):
+    rows = ["1\tThey\tthey\t_\tPNP", "2\tpost\tpost\t_\tNN1", "3\tposts\tpost\t_\tVVZ"]
+    lines = ["# date = 1900", *(row + "\t_" * 5 for row in rows)]
+    (path := tmp_path / "a.conllu").write_text("\n".join(lines) + "\n\n")
+    documents = read_documents(path, Reading(), 0, least_periods=1)
+    index_corpus(tmp_path, documents, Settings(), Progress())
+    texts = Texts(tmp_path, "en", 0)
+    assert spelt(texts, "post/noun") == spelt(texts, "post/NN1") == ["post"]
+    assert spelt(texts, "post/verb") == ["posts"]
+
+
+def test_a_file_of_stop_words_decides_what_inspect_lists(tmp_path):
+    (corpus := tmp_path / "a.csv").write_text("date,text\n1900,The king shall see.\n")
+    (own := tmp_path / "stop.txt").write_text("the, king # not shall\nsee")
+    arguments = ["inspect", str(corpus), "--stop-words", str(own), "--json"]
+    found = json.loads(CliRunner().invoke(app, arguments).stdout)
+    assert found["periods"][0]["top_words"] == ["shall"]

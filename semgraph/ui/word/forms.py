@@ -16,7 +16,6 @@ from semgraph.ui.text import literal, notice
 from semgraph.ui.word_box import go_to
 
 ANY = "any"
-POS_HELP = "A tagger reads each sentence, or your tagged files say. You can also type `post/noun`."
 
 
 def choose_forms(study: Study, chosen: Selection) -> None:
@@ -45,7 +44,7 @@ def _choose_pos(study: Study, chosen: Selection) -> None:
         go_to(str(replace(query, pos=None if picked == ANY else picked)))
 
     st.selectbox(
-        "Part of speech", list(dict.fromkeys([ANY, *found, pos])), width=112, help=POS_HELP,
+        "Part of speech", list(dict.fromkeys([ANY, *found, pos])), width=108,
         **address.bound("pos", pos, record),
     )  # fmt: skip
 

@@ -29,7 +29,7 @@ IDENTITIES = "identities.npy"
 OWN = "column:"  # before the name of each of a corpus's own columns
 GROUPS_AT_ONCE = 8  # row groups of uses
 # Small row groups, so that a look-up decodes little more than it needs.
-ROWS = {"sentences": 2048, "uses": 32768, "documents": 65536}
+ROWS = {"sentences": 2048, "uses": 32768, "documents": 65536, "tagged": 64}
 
 
 def write_texts(folder: Path, index: "Index", documents: pl.DataFrame | Chunks) -> None:

@@ -19,7 +19,7 @@ HALVES = {"even": slice(0, None, 2), "odd": slice(1, None, 2), "all": slice(None
 
 def read_treebank(path: Path, half: str) -> tuple[list[str], pl.DataFrame]:
     """Return each sentence as plain text, and each content word with its place in it."""
-    texts, rows = [], []
+    texts, rows = list[str](), []
     for block in path.read_text(encoding="utf-8").strip().split("\n\n")[HALVES[half]]:
         text = ""
         for number, form, lemma, pos, *rest in (
@@ -64,8 +64,14 @@ def compared(language: str, path: Path, half: str) -> pl.DataFrame:
 
 def main(language: str, path: str, half: str = "odd") -> None:
     words = compared(language, Path(path), half)
-    lemmas, classes = (words["lemma"] == words["gold"]), (words["pos"] == words["gold_pos"])
-    print(f"{len(words):,} words: lemmas {lemmas.mean():.1%}, parts of speech {classes.mean():.1%}")
+    lemmas, classes = (
+        words.select(
+            lemma=pl.col("lemma") == pl.col("gold"), pos=pl.col("pos") == pl.col("gold_pos")
+        )
+        .mean()
+        .row(0)
+    )
+    print(f"{len(words):,} words: lemmas {lemmas:.1%}, parts of speech {classes:.1%}")
 
 
 if __name__ == "__main__":

@@ -212,7 +212,7 @@ def _use_parts(
         (s.key, word, s.word, s.citation, s.forms)
         for s in selections
         if s.found is None
-        for word in ([s.word] if s.forms is None else owners.gather(s.forms).unique().sort())
+        for word in ([s.word] if s.forms is None else owners[list(s.forms)].unique().sort())
     ]
     ids = {"word": pl.UInt32, "own": pl.UInt32}
     schema = {"key": str, **ids, "citation": str, "forms": pl.List(pl.UInt32)}

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from functools import cache
 from importlib.util import find_spec
+from typing import Any
 
 from semgraph.errors import CorpusError
 
@@ -37,7 +38,7 @@ def segmenter(language: str) -> Segment:
 
     from janome.tokenizer import Tokenizer
 
-    tokenize = Tokenizer().tokenize
+    tokenize: Callable[[str], Iterator[Any]] = Tokenizer().tokenize
     return lambda text: (
         (token.surface, token.base_form, _pos(token.part_of_speech, JAPANESE))
         for token in tokenize(text)

@@ -46,6 +46,7 @@ def _by_stop_words(texts: pl.Series, language: str) -> str:
         code: counts.filter(pl.col("word").is_in(list(stopwords(code))))["count"]
         for code in (language, *(code for code in language_names() if code not in SEGMENTERS))
     }
-    best = max(signs, key=lambda code: signs[code].sum())
-    least = max(USUAL * counts["count"].sum(), 2 * signs[language].sum())
-    return best if len(signs[best]) >= FEWEST_SIGNS and signs[best].sum() > least else language
+    uses = {code: int(found.sum()) for code, found in signs.items()}
+    best = max(uses, key=uses.__getitem__)
+    least = max(USUAL * int(counts["count"].sum()), 2 * uses[language])
+    return best if len(signs[best]) >= FEWEST_SIGNS and uses[best] > least else language

@@ -51,7 +51,9 @@ def with_forms(spellings: pl.DataFrame, language: str) -> pl.DataFrame:
 
     `listed` says that the dictionary has it as a common word, not as a name.
     """
-    forms = pl.Series([fold(spelling, language) for spelling in spellings["spelling"]], dtype=str)
+    forms = pl.Series(
+        [fold(spelling, language) for spelling in spellings["spelling"]], dtype=pl.String
+    )
     capital = pl.col("spelling").str.contains(r"^\p{Lu}")
     table = spellings.with_columns(form=forms, capital=capital)
     if language in SEGMENTERS:
@@ -123,7 +125,10 @@ def _from_tagger(table: pl.DataFrame, language: str) -> pl.DataFrame:
     lemmas, key = Lemmas(language, set(table["modern"])), ["modern", "guess", "pos"]
     asked = table.group_by(key).agg(pl.col("count").sum())
     asked = asked.sort("count", *key, descending=True).drop("count")
-    answers = [lemmas.of(*row, rank < ANALYSED) for rank, row in enumerate(asked.iter_rows())]
+    answers = [
+        lemmas.of(form, tag, pos, rank < ANALYSED)
+        for rank, (form, tag, pos) in enumerate(asked.iter_rows())
+    ]
     found = asked.hstack(pl.DataFrame(answers, ["found", "mended"], orient="row"))
     table = table.join(found, key).with_columns(lemma="found", pos="mended").drop("found", "mended")
     return table.with_columns(listed=pl.col("pos") != "name") if language in CASED else table

@@ -156,7 +156,8 @@ def _of_forms(texts: Texts, query: Query, forms: list[Form]) -> Selection:
     if len(covered) == len(every):
         query = replace(query, pos=None)
     word = max(_with_pos(forms, query.pos) or forms, key=lambda form: form.uses).word
-    if covered == texts.lexicon.of_word(word):
+    # The one form of bound/noun may be bounds, and then opens as it was typed.
+    if covered == texts.lexicon.of_word(word) and texts.names[word] in (query.text, query.name):
         return whole_word(texts, word)
     return Selection(str(query), query.name, word, tuple(form.id for form in covered))
 

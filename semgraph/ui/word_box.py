@@ -54,13 +54,13 @@ def current_word(study: Study) -> str:
 
 def word_box(study: Study, typed: str, record: Callable[[str | None], None] = go_to) -> None:
     """Draw the box and the list of target words."""
-    with st.container(horizontal=True, gap="xsmall", width=324):
+    with st.container(horizontal=True, gap="xsmall", width=296):
         st.text_input(
             "Word", placeholder=HINT, icon=":material/search:", autocomplete="off", help=HELP,
-            width=196, **address.bound("word", typed, record),
+            width=180, **address.bound("word", typed, record),
         )  # fmt: skip
         st.selectbox(
-            "Target words", sorted(study.targets), index=None, placeholder="Browse", width=120,
+            "Target words", sorted(study.targets), index=None, placeholder="Browse", width=108,
             **address.bound("target", None, record),
         )  # fmt: skip
 

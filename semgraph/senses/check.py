@@ -10,10 +10,10 @@ from semgraph.senses.intervals import wilson, worth
 
 # A sorter is taken to err like this until checked uses show otherwise. docs/teaching.md has the
 # simulation that these were chosen in.
-FEARED_ERROR, FEARED_USES = 0.3, 2.0
-BORROWED = 8.0  # checked uses of its own that all other periods are worth to a period, at most
+FEARED_ERROR, FEARED_USES = 0.4, 2.0
+BORROWED = 5.0  # checked uses of its own that all other periods are worth to a period, at most
 EVERYWHERE = 0.15  # of a sense's overall share is taken to be at hand in every period
-DRAWS = 2000
+DRAWS = 1000
 
 
 def agreement(one: np.ndarray, other: np.ndarray) -> tuple[float, float | None]:

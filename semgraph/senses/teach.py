@@ -19,7 +19,8 @@ DEFINITION_SHARPNESS = 12
 # So much of what all uses have in common is not learnt from examples that correct a drawing.
 # Otherwise five examples of a new sense would claim the whole word.
 LOCAL = 0.8
-CURIOSITY = 0.5  # the weight of a use's being unlike any example, against its lying between senses
+CURIOSITY = 1.0  # the weight of a use's being unlike any example, against its lying between senses
+BALANCE = 0.15  # how far a sense with few examples is helped against one with many
 SHARPNESS = 5.0  # turns scores into probabilities
 OTHER = 0.3  # the odds of a sense that has no example yet
 LANDMARKS = 300
@@ -99,6 +100,8 @@ class Sorter:
     ) -> None:
         self._material, self._rows, self._count = material, rows, count
         self.knows = np.isin(np.arange(count), [*material.known, *senses.tolist()])
+        examples = np.bincount(senses, minlength=count)
+        self._help = np.where(examples, examples.max() / examples.clip(1), 1) ** BALANCE
         self._alike = material.kernel(material.points, material.common, rows)
         self._inverse = np.linalg.inv(self._alike[rows] + NOISE * np.eye(len(rows)))
         prior = self._faded(material.prior)
@@ -114,7 +117,7 @@ class Sorter:
         return scores
 
     def _of_known(self, scores: np.ndarray) -> np.ndarray:
-        return np.where(self.knows, scores, -np.inf)
+        return np.where(self.knows, scores * self._help, -np.inf)
 
     def most_useful(self, allowed: np.ndarray) -> int:
         """Return the use that lies most between senses, or is least like any example."""

@@ -48,7 +48,7 @@ def print_history(history: History) -> None:
         cells = [
             f"{s.share:.0%}"
             + ("" if s.low is None else f" ({100 * s.low:.0f}-{s.high:.0%})")
-            + ("" if s.count is None else f", {s.count:,} uses, {s.per_million:,.1f} per million")
+            + ("" if s.count is None else f", n = {s.count:,}, {s.per_million:,.1f} per million")
             for s in period.shares
         ]
         gap = ["too few uses"] + [""] * (len(history.senses) - 1)

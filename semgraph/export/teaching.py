@@ -56,9 +56,10 @@ def _sorted(history: History, placed: Placed) -> Iterator[str]:
     doubtful = int((placed.rows["probability"] < DOUBTFUL).sum())
     sources = [f"our {counted(len(placed.examples), 'example')}"] * bool(len(placed.examples))
     sources += ["the automatic grouping"] * bool(scheme.drawn)
+    sources += ["the definitions"] * any(own.definition or own.example for own in scheme.senses)
     yield (
         f"A Gaussian-process classifier on the uses' vectors, trained on "
-        f"{' and '.join(sources) or 'the definitions'}, then sorted {some} {counted(total, 'use')} "
+        f"{' and '.join(sources)}, then sorted {some} {counted(total, 'use')} "
         f"into {counted(history.sense_count, 'sense')}; {doubtful:,} had a probability under "
         f"{DOUBTFUL}."
     )

@@ -166,7 +166,8 @@ class Editor:
 
         def changed(labels: WordLabels) -> WordLabels:
             last = labels.edits[-1].model_dump(exclude={"id", "made"}) if labels.edits else None
-            if last == edit.model_dump(exclude={"id", "made"}):
+            # The same sorting again may have replaced a file that was lost.
+            if edit.kind != "sort" and last == edit.model_dump(exclude={"id", "made"}):
                 return labels
             return labels.with_senses({**self.seen(), **(new or {})}).with_edit(edit)
 

@@ -10,6 +10,7 @@ from scipy.spatial.distance import jensenshannon
 
 import semgraph
 from semgraph import SemgraphError, StudyError
+from semgraph.words.own.finer import sharpest_split
 
 
 @pytest.fixture
@@ -94,6 +95,15 @@ def test_finer_and_coarser_walk_one_tree_and_one_sense_has_no_change(demo, word)
     for refused in (lambda edit: edit.coarser(), lambda edit: edit.hide("s1")):
         with pytest.raises(SemgraphError):
             refused(demo.edit(word))
+
+
+def test_a_change_that_a_merge_hides_is_pointed_to(demo, word):
+    while demo.history(word).sense_count > 1:
+        demo.edit(word).coarser()
+    finer = sharpest_split(demo.history(word).placed)
+    assert abs(finer.before[1] - finer.after[1]) > 0.25
+    demo.edit(word).split(finer.sense, finer.uses)
+    assert demo.history(word).sense_count == 2 and demo.history(word).change.p < 0.01
 
 
 def test_undoing_one_edit_switches_off_no_other(demo, word):

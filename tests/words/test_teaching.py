@@ -11,6 +11,8 @@ from cars import RAILWAY, sense_of_car
 import semgraph
 from semgraph import SemgraphError, export
 from semgraph.charts.spreadsheet import safe_csv
+from semgraph.models.dictionaries.entries import Entry
+from semgraph.models.dictionaries.table import Table
 from semgraph.words.own import placing
 
 
@@ -77,6 +79,22 @@ def test_a_few_moved_uses_draw_their_like_after_them(demo):
         uses.filter(side)["label"] for side in (pl.col("date") < "1915", pl.col("date") > "1960")
     )
     assert (early == "railway").mean() > 0.7 and (late == "railway").mean() < 0.15
+
+
+def test_definitions_alone_sort_most_uses(demo, monkeypatch):
+    entries = [
+        Entry("car", "a wheeled vehicle adapted to the rails of a railway", synonyms=("railway",)),
+        Entry("car", "a motor vehicle with four wheels", "He drove his car.", ("automobile",)),
+    ]
+    monkeypatch.setattr("semgraph.words.teaching.starting.dictionary_of", lambda _: Table(entries))
+    demo.start_senses("car", "dictionary")
+    demo.sort("car")
+    history = demo.history("car")
+    assert history.senses[1].definition == entries[1].definition
+    right = [
+        label == sense_of_car(t) for label, t in demo.concordance(history)["label", "text"].rows()
+    ]
+    assert sum(right) > 0.75 * len(right)
 
 
 def test_answers_are_saved_taken_back_and_never_asked_twice(demo):

@@ -130,7 +130,7 @@ def _choose_start(study: Study, history: History) -> None:
     if problem := st.session_state.pop("unsaved", None):
         notice(problem, "problem")
     labels = "; ".join(sense.label for sense in history.senses[: history.sense_count])
-    starts = [("These senses", None, labels)]
+    starts: list[tuple[str, str | None, str]] = [("These senses", None, labels)]
     if history.placed and history.placed.changed:
         starts.append(
             ("The automatic senses", "automatic", "As they were found, without your changes.")

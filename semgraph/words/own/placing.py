@@ -174,7 +174,7 @@ class Placed:
         uses = self.in_corpus(set(self.scheme.examples))
         put = matched(self.scheme.examples, uses["id"].to_list())
         return uses.with_columns(
-            pl.Series("sense", [self.numbers[s or RESIDUAL] for s in put], int)
+            pl.Series("sense", [self.numbers[s or RESIDUAL] for s in put], pl.Int64)
         )
 
     @cached_property
@@ -186,7 +186,8 @@ class Placed:
         uses = self.in_corpus({use for use, _ in self.scheme.rejected})
         for use, left in self.scheme.rejected:
             wrong = uses.filter(np.array(matched({use: True}, uses["id"].to_list()), bool))
-            said |= {(self.numbers[left], *at): False for at in wrong["sentence", "start"].rows()}
+            for sentence, start in wrong["sentence", "start"].rows():
+                said[self.numbers[left], sentence, start] = False
         return said
 
     @cached_property

@@ -39,7 +39,7 @@ def _corrected(placed: Placed, senses: int, count: int) -> np.ndarray:
     unused = [n for n, own in placed.senses.items() if n not in placed.shown and not own.hidden]
     known[:, -1] += known[:, unused].sum(1)
     known[:, unused] = 0
-    was_checked = known.any(1)
+    was_checked = known.sum(1) > 0
     known[was_checked] /= known[was_checked].sum(1, keepdims=True)
     known[taught & ~was_checked, sense[taught & ~was_checked]] = 1
     # Hidden senses are left out of the whole.

@@ -95,7 +95,7 @@ class Check:
         rows = []
         for use, row in self._rows.items():
             asked = question_of(self._editor.placed.texts, row, blind=True)
-            text, start, end = row["text"], row["start"], row["end"]
+            text, start, end = asked.use.text, asked.use.start, asked.use.end
             marked = f"{text[:start]}[[{text[start:end]}]]{text[end:]}"
             # With a letter in front, no spreadsheet takes the id for a number.
             rows.append((f"u{use}", None, marked, choices, asked.before, asked.after))

@@ -50,9 +50,9 @@ class Lesson:
         self._places = {m: n for n, own in enumerate(offered) for m in own.members}
         drawn = {use: s for s, seen in placed.seen.items() for use in seen.uses.split()}
         drawn = {use: s for use, s in (drawn | scheme.drawn).items() if s in self._places}
-        drawn = {use: self._places[drawn[use]] for use in sorted(drawn)[:MOST_DRAWN]}
+        places = {use: self._places[drawn[use]] for use in sorted(drawn)[:MOST_DRAWN]}
         sample = uses_up_to(placed.texts, placed.chosen, POOL).filter(repeat=False)
-        more = placed.in_corpus({*drawn, *scheme.examples})
+        more = placed.in_corpus({*places, *scheme.examples})
         columns = [*PLACE, "id", "text", "date", "source"]
         more = more.with_columns(repeat=False)
         parts = [
@@ -64,7 +64,7 @@ class Lesson:
         self._ids = pool["id"].to_list()
         self._material = Material(
             self._vectors.of_uses(self.word, pool, progress),
-            np.array([-1 if n is None else n for n in matched(drawn, self._ids)]),
+            np.array([-1 if n is None else n for n in matched(places, self._ids)]),
             anchors_of(self._vectors, placed.chosen, offered, progress),
         )
         self._learn(scheme)

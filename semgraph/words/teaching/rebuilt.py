@@ -64,7 +64,7 @@ def _place(words: Histories, chosen: Selection, progress: Progress) -> None:
     if known.is_empty() or (new := sample.filter(here.is_null())).is_empty():
         return
     progress.say(f"Finding your senses of “{chosen.name}” in its new sample.")
-    senses, places = np.unique(matched(said, known["id"].to_list()), return_inverse=True)  # type: ignore[arg-type]
+    senses, places = np.unique(np.array(matched(said, known["id"].to_list())), return_inverse=True)
     read = partial(words.vectors.of_uses, chosen.key, progress=Progress())
     nothing = np.zeros(0, int)
     sorter = Sorter(Material(read(known), places), nothing, nothing, len(senses))

@@ -9,7 +9,7 @@ import polars as pl
 from semgraph.analysis.selection import Selection
 from semgraph.errors import SemgraphError
 from semgraph.store.contents import Contents
-from semgraph.store.dictionary import dictionary_of
+from semgraph.store.dictionary import dictionary_of, wordnet
 from semgraph.store.labels.records import Edit, Origin, joined, new_id
 from semgraph.words.editing import LONGEST_DEFINITION, Editor, free_name, one_line
 from semgraph.words.teaching.tables import read_table
@@ -46,7 +46,8 @@ def start(contents: Contents, editor: Editor, source: Any) -> None:
 
 def _in_dictionary(contents: Contents, chosen: Selection) -> list[dict[str, Any]]:
     """Of very many senses, the first of each part of speech are kept."""
-    if (dictionary := dictionary_of(contents)) is None:
+    english = contents.settings.language == "en"  # the study may have been built without WordNet
+    if (dictionary := dictionary_of(contents) or (wordnet() if english else None)) is None:
         raise SemgraphError("This study has no dictionary. Start from a table of your own.")
     word, _, pos = chosen.name.partition("/")
     entries = [e for e in dictionary.entries(chosen.citation) if not pos or e.pos in (pos, None)]

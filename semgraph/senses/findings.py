@@ -35,4 +35,4 @@ def senses_of(uses: pl.DataFrame, settings: SenseSettings) -> Proposal:
 def findings(uses: pl.DataFrame, count: int, settings: SenseSettings) -> Findings:
     """Sort uses into senses, and measure their change over `count` periods, by their `period`."""
     proposal, periods = senses_of(uses, settings), uses["period"].to_numpy().astype(int)
-    return Findings(proposal, change_scores(vectors_of(uses), proposal.sense, periods, count))
+    return Findings(proposal, change_scores(vectors_of(uses), periods, count))

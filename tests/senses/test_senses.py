@@ -78,12 +78,12 @@ def test_order_does_not_matter_and_each_sense_is_a_branch_of_the_tree(seed):
 
 def scores(*counts):
     senses, periods = word(*counts)
-    return change_scores(vectors(senses), senses, periods, len(counts))
+    return change_scores(vectors(senses), periods, len(counts))
 
 
 def test_the_score_grows_with_the_change_of_shares():
     found = scores([100, 0], [100, 0], [70, 30], [30, 70], [0, 100])[0]
-    assert found[0] == 0 and (np.diff(found) > 0).all() and found[-1] > 0.7
+    assert found[0] == 0 and (np.diff(found[1:]) > 0).all() and found[1] < 0.05 < 0.6 < found[-1]
 
 
 def test_stable_senses_are_no_change_however_few_the_uses():

@@ -6,14 +6,17 @@ from dataclasses import dataclass
 from textwrap import shorten
 
 import numpy as np
+import polars as pl
 
 from semgraph.analysis.reading import Reader
 from semgraph.analysis.selection import Selection
+from semgraph.corpus.index.lexicon import is_content
 from semgraph.models.dictionaries.entries import Entry, entry_vectors
 from semgraph.store.texts import Texts
 
 LONGEST_GLOSS = 34  # characters
-FAMILIAR = 3  # uses in the corpus, for a synonym to serve as a gloss
+PLAINLY = 0.75  # of a sense's uses
+FAMILIAR = 10  # uses in the corpus, for a synonym to serve as a gloss
 
 
 @dataclass(frozen=True)
@@ -37,6 +40,18 @@ def look_up(reader: Reader, words: Sequence[Selection]) -> dict[str, Listed]:
     return dict(zip(found, map(Listed, found.values(), parts), strict=True))
 
 
+def contradicts(entry: Entry, parts: pl.Series) -> bool:
+    """Say whether an entry is a noun's where the uses are verbs, or the other way round.
+
+    Taggers confuse the other parts of speech too often to overrule a match.
+
+    >>> contradicts(Entry("power", "supply force", pos="verb"), pl.Series(["noun"] * 9 + ["verb"]))
+    True
+    """
+    other = {"noun": "verb", "verb": "noun"}.get(entry.pos or "")
+    return other is not None and (parts == other).sum() >= PLAINLY * len(parts)
+
+
 def gloss(entry: Entry, texts: Texts) -> str:
     """Return a meaning in a few words: a synonym that the corpus has, or the definition's start."""
     for synonym in entry.synonyms:
@@ -44,14 +59,21 @@ def gloss(entry: Entry, texts: Texts) -> str:
         related = synonym.lower()[:4] == entry.word.lower()[:4]
         if number is not None and not related and texts.distinct[number].sum() >= FAMILIAR:
             return synonym
-    return opening(entry.definition)
+    return opening(entry.definition, texts.language)
 
 
-def opening(definition: str) -> str:
+def opening(definition: str, language: str) -> str:
     """Return a definition's first clause, without asides, cut to the length of a label.
 
-    >>> opening("(law) a sum of money paid (usually) in advance; a deposit")
+    >>> opening("(law) a sum of money paid (usually) in advance; a deposit", "en")
     'a sum of money paid in advance'
+    >>> opening("supply the force or power for the functioning of", "en")
+    'supply the force or power…'
     """
     plain = re.sub(r"\([^()]*\)", "", definition).strip() or definition
-    return shorten(plain.split(";")[0], LONGEST_GLOSS, placeholder="…")
+    words = shorten(plain.split(";")[0], LONGEST_GLOSS, placeholder=" …").split()
+    if words[-1:] != ["…"]:
+        return " ".join(words)
+    while len(words) > 1 and not is_content(words[-1].lower().strip(",:"), language):
+        words.pop()
+    return " ".join(words).rstrip(",:…") + "…"

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from semgraph.analysis.defining import Listed, gloss
+from semgraph.analysis.defining import Listed, contradicts, gloss
 from semgraph.analysis.descriptions import label, phrases_of, sense_id
 from semgraph.analysis.earliest import early_by_vectors
 from semgraph.analysis.outline import Outline
@@ -68,9 +68,12 @@ def with_senses(
     unlisted = np.zeros(count, bool)
     if listed and count:
         matched, unlisted = define(centres, listed.vectors, settings)
-        entries = [listed.entries[at] if at >= 0 else None for at in matched.tolist()]
+        for sense in np.flatnonzero(matched >= 0).tolist():
+            best = listed.entries[matched[sense]]
+            if not contradicts(best, seen["pos"].filter(proposal.sense == sense)):
+                entries[sense] = best
     labels = [
-        label(phrases[sense_id(sense)], gloss(entry, texts) if entry else None)
+        label(phrases[sense_id(sense)], gloss(entry, texts) if entry and count > 1 else None)
         for sense, entry in enumerate(entries)
     ]
     uses = seen.with_columns(

@@ -14,7 +14,7 @@ Kind = Literal["meaning", "phrase", "name", "grammar"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 
 MOSTLY = 0.6  # of a sense's uses must show a trait, for it to mark the sense
-CLOSE = 0.5  # the cosine from which two senses may differ only in grammar or topic
+CLOSE = 0.35  # the cosine from which two senses may differ only in their grammar
 ENOUGH = 300  # uses of a sense, evenly spread, that are looked at
 REACH = 40  # characters, within which the next word lies
 TOKEN = re.compile(r"[^\W\d_]+(?:[-'’][^\W\d_]+)*")
@@ -65,12 +65,10 @@ def kind_of(own: str, other: str, word_is_name: bool, centres: Sequence[np.ndarr
         return "name"
     if "phrase" in (own, other):
         return "phrase"
-    close = len(centres) < 2 or are_close(centres)
+    if own == other == "other":  # both are uses as a function word
+        return "grammar"
+    close = len(centres) < 2 or centres[0] @ centres[1] >= CLOSE
     return "grammar" if own and other and own != other and close else "meaning"
-
-
-def are_close(centres: Sequence[np.ndarray]) -> bool:
-    return len(centres) == 2 and bool(centres[0] @ centres[1] >= CLOSE)
 
 
 def _usual(values: Sequence[str | None]) -> str | None:

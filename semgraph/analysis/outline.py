@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from semgraph.analysis.earliest import PLACE
-from semgraph.analysis.kinds import Kind, are_close, kind_of, traits
+from semgraph.analysis.kinds import Kind, kind_of, traits
 from semgraph.analysis.selection import Selection, uses_of
 from semgraph.analysis.units import design_of, years_of
 from semgraph.senses import summary
@@ -103,11 +103,8 @@ class Outline:
         other = self._counterpart(sense, move)
         if other is None:
             return kind_of(self.traits[sense], "", self.is_name)
-        centres = self._centres(sense, other)
-        return kind_of(self.traits[sense], self.traits[other], self.is_name, centres)
-
-    def _centres(self, *senses: int | None) -> list[np.ndarray]:
-        return [self.centres[s] for s in senses if s is not None and s in self.centres]
+        known = [self.centres[s] for s in (sense, other) if s in self.centres]
+        return kind_of(self.traits[sense], self.traits[other], self.is_name, known)
 
     def _counterpart(self, sense: int, move: Move) -> int | None:
         """The sense that moved furthest the other way meanwhile."""
@@ -141,7 +138,6 @@ class Outline:
         return Finding(
             sense, self.kind(sense, main), course, main, self.date(sense, main),
             other if mirrors else None, self._source(sense, main), self._confound(sense, main),
-            are_close(self._centres(sense, other)),
         )  # fmt: skip
 
     def _source(self, sense: int, move: Move) -> str | None:

@@ -11,7 +11,6 @@ from semgraph.senses.dating import Dated
 SIGNIFICANT = 0.05
 NO_EVIDENCE = "There is no clear evidence that this word's senses changed."
 UNCLEAR = "The senses' shares shifted, but no one sense clearly rose or fell."
-CLOSE = "The senses are close, so this may be a change of topic."
 GIVING_WAY = {"rose": "in place of", "fell": "giving way to"}
 KINDS = {
     "phrase": "The change is in a fixed phrase.",
@@ -43,7 +42,6 @@ class Finding:
     other: int | None
     source: str | None
     confound: Confound | None
-    close: bool  # in meaning, to the sense that moved the other way
 
 
 def span_name(stage: Stage, periods: Sequence[str]) -> str:
@@ -72,7 +70,7 @@ def summarise(found: Finding, labels: Sequence[str], periods: Sequence[str]) -> 
     said = f"The sense “{labels[found.sense]}” {course_said(found.course, periods)}"
     if found.other is not None and len(found.course) == 1:
         said += f", {GIVING_WAY[found.main.verb]} “{labels[found.other]}”"
-    remarks = [f"{said}.", KINDS.get(found.kind, CLOSE * found.close)]
+    remarks = [f"{said}.", KINDS.get(found.kind)]
     if found.confound:
         remarks.append(confound_said(found.confound))
     elif found.source:

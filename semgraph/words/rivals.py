@@ -21,7 +21,8 @@ from semgraph.words.history import History
 
 MOST_DATED = 3000  # uses of a whole word, whose dates are looked up
 NEAREST = 12  # senses of other words that may be a sense's rivals
-STANDS_OUT = 3.5  # deviations above the usual similarity, for a sense to lie near
+NEAR = 0.55  # the cosine from which a sense lies near
+IN_ITS_PLACE = 0.3  # is added to that of a word which the masked model puts in the sense's place
 OPPOSITE = -0.4  # the correlation of two rivals' frequencies, at the most
 GROWTH = 2  # times as frequent in one period as in another, for a sense to have moved
 SUGGESTED = 3
@@ -162,17 +163,17 @@ def suggest_rivals(contents: Contents, history: History, corrected: set[str]) ->
         uses = np.array([period.uses for period in history.periods])
         own = _log_rates(chronicle.outline.spans[0, sense], uses, sizes)
         alike = vectors @ centre
-        usual = np.median(alike)
-        near = alike > usual + STANDS_OUT * 1.48 * np.median(abs(alike - usual))
-        found = []
-        for row in np.argsort(-alike, kind="stable")[: min(NEAREST, near.sum())].tolist():
+        instead = next(s.substitutes for s in history.senses if s.id == sense_id(sense))
+        near = alike + IN_ITS_PLACE * others["key"].is_in(instead).to_numpy()
+        found: dict[str, tuple[str, str, str, float]] = {}
+        for row in np.argsort(-near, kind="stable")[: min(NEAREST, (near >= NEAR).sum())].tolist():
             key, word, label, shares, _, number = others.row(row)
             theirs = _log_rates(np.array(shares), texts.words["uses"][word].to_numpy(), sizes)
             moved = min(np.ptp(own), np.ptp(theirs)) >= np.log(GROWTH)
             if moved and np.corrcoef(own, theirs)[0, 1] <= OPPOSITE:
                 rival = f"{key}:{sense_id(number)}"
-                found.append((sense_id(sense), rival, label, round(float(alike[row]), 2)))
-        rows += found[:SUGGESTED]
+                found.setdefault(key, (sense_id(sense), rival, label, round(float(alike[row]), 2)))
+        rows += [*found.values()][:SUGGESTED]
     return pl.DataFrame(rows, RIVALS, orient="row")
 
 

@@ -12,6 +12,7 @@ POINTS = 120  # at which a curve is drawn, and at most as many years are tried f
 # How long a move takes, as a part of the time that there is for it, and how likely that is.
 PACES = {0.0: 0.4, 0.1: 0.15, 0.25: 0.15, 0.5: 0.15, 1.0: 0.15}
 WIDTHS = (0.015, 0.025, 0.04, 0.06)  # of the smoothing, as parts of the whole span
+STEADY = 9  # uses within one such width, on average; fewer make a curve follow each text
 FEWEST_DATES = 4  # for a curve to say more than the periods do
 VAGUE = 0.5  # of the word's whole span; an interval wider than this dates nothing
 
@@ -93,7 +94,8 @@ def curves(
     hits = np.array([np.bincount(at, stands_for * row, count) for row in inside])
     noise = np.bincount(at, stands_for**2 / worth, count)
     apart = (grid[:, None] - grid) / span
-    kernels = {w: np.exp(-((apart / w) ** 2) / 2) * (abs(apart) < 3 * w) for w in WIDTHS}
+    widths = [width for width in WIDTHS if width * len(years) >= STEADY] or WIDTHS[-1:]
+    kernels = {w: np.exp(-((apart / w) ** 2) / 2) * (abs(apart) < 3 * w) for w in widths}
 
     def error(width: float) -> float:
         others, doubt = kernels[width] - np.eye(count), stands_for.mean()
@@ -101,7 +103,7 @@ def curves(
         guess = (hits @ others + usual) / (sizes @ others + doubt)
         return float(((hits - guess * sizes) ** 2 / noise.clip(1e-9)).sum())
 
-    kernel = kernels[width := min(WIDTHS, key=error)]
+    kernel = kernels[width := min(widths, key=error)]
     enough = np.bincount(at, minlength=count) @ kernel >= FEWEST_USES / 2
     kernel = kernel / (sizes @ kernel).clip(1e-9)
     # Where the uses lie to one side, a plain average lags behind a trend. So a line is fitted.

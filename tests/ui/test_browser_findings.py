@@ -62,7 +62,7 @@ def test_a_collocate_opens_its_sentences_and_an_early_use_can_be_confirmed(page)
     card.get_by_text("Earliest use").click()
     first = card.locator(".sg-candidate p").first
     rejected = first.inner_text()
-    card.get_by_role("button", name="It does not").first.click()
+    card.get_by_role("button", name="Not this sense").first.click()
     expect(first).not_to_have_text(rejected)
     card.get_by_role("button", name="It has this sense").first.click()
     expect(card.locator("summary", has_text="confirmed")).to_be_visible()

@@ -10,7 +10,7 @@ from semgraph.study import Study
 from semgraph.ui.word.correcting import may_correct, saving
 from semgraph.words.history import History, Sense, Use
 
-VERDICTS = {"confirm": "It has this sense", "reject": "It does not"}
+VERDICTS = {"confirm": "It has this sense", "reject": "Not this sense"}
 UNSEARCHED = "Not all earlier uses were read. Sorting every use of the word searches them all."
 
 

@@ -6,10 +6,11 @@ import streamlit as st
 
 from semgraph.charts.findings.curves import curves_chart
 from semgraph.charts.findings.held import held_chart
-from semgraph.charts.findings.wording import dated, shift_said
+from semgraph.charts.findings.wording import shift_said
 from semgraph.charts.palette import sense_palette
 from semgraph.charts.table import Column, table_markup
 from semgraph.graphs.alignment import RESIDUAL
+from semgraph.senses.dating import Dated
 from semgraph.ui import address
 from semgraph.ui.figure import show_figure
 from semgraph.ui.text import heading, note
@@ -72,7 +73,7 @@ def _show_courses(history: History) -> None:
             f'<i class="sg-box" style="color:{palette(sense.id)}"></i>{escape(sense.label)}',
             sense.course or "<small>no clear move</small>",
             *(
-                dated(date) or "<small>undated</small>" * (verb in (sense.course or ""))
+                _year(date) or "<small>undated</small>" * (verb in (sense.course or ""))
                 for verb, date in (("rose", sense.rise), ("fell", sense.fall))
             ),
         )
@@ -85,6 +86,10 @@ def _show_courses(history: History) -> None:
             f'<div class="sg-example" style="--sense:{palette(found["sense"])}">'
             f"{sentence(history.change.example)}</div>"
         )
+
+
+def _year(date: Dated | None) -> str:
+    return f'{date.year}<br><small class="sg-course">{date.interval}</small>' if date else ""
 
 
 def _choose_column(chronicle: Chronicle) -> str | None:

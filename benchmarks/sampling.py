@@ -7,15 +7,14 @@ import polars as pl
 from sklearn.metrics import adjusted_rand_score
 
 from benchmarks.common import study
-from semgraph.analysis.reading import with_text
+from semgraph.analysis.reading import Models, Reader
 from semgraph.analysis.sampling import in_sentences, sample
 from semgraph.corpus.index.sampling import priority
-from semgraph.models.sense import load_sense_encoder
 from semgraph.senses.findings import senses_of, vectors_of
 from semgraph.senses.intervals import share_interval
 from semgraph.senses.propose import sums_of
 from semgraph.senses.vectors import unit
-from semgraph.settings import SenseSettings, choose
+from semgraph.settings import SenseSettings
 
 QUOTA = 40
 DRAWS = 3
@@ -70,9 +69,9 @@ def observe() -> pl.DataFrame:
         if not sample_size or texts.distinct[word.word].max() <= sample_size
     ]
     seen = pl.concat(sample(texts, words, period, None) for period in range(len(opened.periods)))
-    encoder = load_sense_encoder(choose(language=opened.settings.language).sense_model)
-    return in_sentences(texts, seen).with_columns(vector=encoder.vectors(with_text(texts, seen)))
+    reader = Reader(opened.contents, Models.of_study(opened.contents))
+    return in_sentences(texts, reader.vectors(seen))
 
 
 def run() -> dict[str, Any]:
-    return score(observe(), SenseSettings())
+    return score(observe(), study().settings.senses)

@@ -5,6 +5,7 @@ from types import SimpleNamespace
 import polars as pl
 import pytest
 import torch
+from tiny import _save_bert
 
 from precompute.sense_model import tuning
 from precompute.sense_model.material import Tag, Tagged, is_held_out, without_held_out
@@ -12,7 +13,6 @@ from precompute.sense_model.network import Network
 from semgraph.models.dictionaries.wordnet import Synset
 from semgraph.models.sense.shipped import from_file
 from semgraph.models.sense.windows import plan
-from tiny import _save_bert
 
 SYNSETS = {
     "n1": Synset(("plant",), "a factory", (), 6, ()),

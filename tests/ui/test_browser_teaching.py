@@ -23,7 +23,7 @@ def test_car_is_taught_sorted_checked_rebuilt_and_reported(tmp_path_factory, tmp
     study = semgraph.build(
         uses.select("date", "text").unique(maintain_order=True), tmp_path / "study", quiet=True,
         preset="quick", words=["car"], vocabulary=0, periods="1790-1929,1930-2030",
-        model=make_tiny(tmp_path_factory).model, sense_model="semgraph-en-small",
+        model=make_tiny(tmp_path_factory).model, sense_model="semgraph-en",
     )  # fmt: skip
     monkeypatch.setenv("SEMGRAPH_CACHE", str(tmp_path / "cache"))
     study.teach("car")  # fills the server's cache, which spares it loading the model

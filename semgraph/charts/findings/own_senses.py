@@ -55,4 +55,5 @@ def confusion_table(history: History) -> list[list[str]]:
     names |= {sense.id: sense.label for sense in history.senses} | {RESIDUAL: "none of these"}
     confusion = history.check.confusion
     rows = [[names[sense], *map(str, row.values())] for sense, row in confusion.items()]
-    return [["The machine's sense ↓, the person's →", *map(names.__getitem__, confusion)], *rows]
+    whose = "the person's" if history.check.people == 1 else "each person's answer"
+    return [[f"The machine's sense ↓, {whose} →", *map(names.__getitem__, confusion)], *rows]

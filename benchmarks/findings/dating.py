@@ -18,7 +18,7 @@ from semgraph.words.assembly import Word
 
 WORDS = 30
 SHARE = 0.3
-SEED = 101
+SEED = 1
 
 
 def planted_sense(study: Study, host: str, planting: Planting) -> dict[str, Any] | None:

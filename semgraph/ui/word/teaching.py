@@ -124,7 +124,7 @@ def _choose_start(study: Study, history: History) -> None:
             begin((file.name, file.getvalue()))
 
     note(
-        "You will see one sentence at a time, and say which sense it has. A dozen answers are "
+        "You will see one sentence at a time, and say which sense it has. Twenty answers are "
         "often enough, and you can add senses as you meet them. Which senses do you start from?"
     )
     if problem := st.session_state.pop("unsaved", None):

@@ -124,7 +124,9 @@ def _sorting(study: Study, scope: str) -> str:
 def _senses(study: Study, history: History) -> Iterator[str]:
     if history.method == "usage":
         scope = "of all periods together" if history.align == "pooled" else "of each period"
-        yield _sorting(study, scope)
+        start = history.placed and history.placed.scheme.start
+        if not start or start.text == "automatic":  # otherwise the senses are the user's alone
+            yield _sorting(study, scope)
         if (name := study.manifest.dictionary) and any(s.definition for s in history.senses):
             yield (
                 f"A definition is that entry of {name} whose vector lay nearest to the sense's "

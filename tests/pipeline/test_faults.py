@@ -18,6 +18,7 @@ from tiny import Notes, differing, files, make_tiny, run_to_end
 
 import semgraph
 from semgraph.cli import main
+from semgraph.progress import Step
 from semgraph.store import cache
 from semgraph.store.atomic import disk_faults, filling, replacing
 from semgraph.store.recipes import RECIPES
@@ -85,11 +86,11 @@ def test_a_rebuild_survives_a_fault_in_every_stage_and_the_earlier_study_stays(t
 
     arguments, faults = tiny.arguments(out), [*FAULTS] * 7
     rng.shuffle(faults)
-    order = [stage for stage in RECIPES if stage != "sequential"]
+    order = [stage for stage in RECIPES if stage not in ("sequential", "dictionary")]
     points = [(stage, stage) for stage in order for _ in range(2)]
     # The sequential vectors are begun before the tuning, and gathered after the neighbours.
     points.insert(points.index(("tuned", "tuned")), ("sequential", "tuned"))
-    points.insert(points.index(("index", "index")), ("sequential", "sequential"))
+    points.insert(points.index(("around", "around")), ("sequential", "sequential"))
     for watched, last in points:
         strike(arguments, faults.pop(), f".semgraph.work/{watched}-", f"{last}-", rng)
         assert earlier.items() <= files(out).items()
@@ -109,11 +110,16 @@ def test_a_rebuild_survives_a_fault_in_every_stage_and_the_earlier_study_stays(t
 
 def test_a_first_build_that_is_killed_can_be_browsed_and_redoes_no_finished_piece(tiny, tmp_path):
     out = tmp_path / "study"
-    strike(tiny.arguments(out), "kill", "/index-*/.senses-", "index-", random.Random(0))
+    strike(tiny.arguments(out), "kill", "/around-*/.[0-9]", "around-", random.Random(0))
     partial = semgraph.open(out)
-    assert not partial.manifest.complete and partial.indexed() == ["nation", "state"]
+    assert (
+        not partial.manifest.complete and partial.indexed() == semgraph.open(tiny.study).indexed()
+    )
+    word = partial.indexed()[-1]  # its graphs are made on request, and its senses stay
+    assert not partial.ready(word)
+    assert partial.history(word).shares().equals(semgraph.open(tiny.study).history(word).shares())
     tiny.build(out, progress := Notes())
-    assert ["Reading the uses of the vocabulary", 0, 0] in progress.tasks
+    assert [Step.INDEX_SUBSTITUTES, 0, 0] in progress.tasks
     assert differing(out, tiny.study) == []
 
 

@@ -11,6 +11,7 @@ import semgraph
 from semgraph.settings import PRESETS, Vectors
 from semgraph.store.recipes import RECIPES
 
+STAGES = set(RECIPES) - {"dictionary"}
 NEAR = {"near", "around", "graphs"}
 READ = {"targets", "index", *NEAR}
 
@@ -53,7 +54,7 @@ def redone(tiny, out):
         ({"vocabulary": 5, **quick("sample_sizes", indexed=6)}, {"index", *NEAR}),
         ({"layers": ((2, 2), (1, 1)), **quick("sample_sizes", leaf=1)}, NEAR),
         ({"words": ("state", "nation", "the united states")}, {"sequential", "targets", *NEAR}),
-        ({"seed": 1}, set(RECIPES) - {"corpus"}),
+        ({"seed": 1}, STAGES - {"corpus"}),
     ],
 )
 def test_a_stage_keeps_its_name_only_if_it_would_come_out_the_same(
@@ -61,7 +62,7 @@ def test_a_stage_keeps_its_name_only_if_it_would_come_out_the_same(
 ):
     tiny.build(out := tmp_path / "study", **changes)
     assert redone(tiny, out) == expected
-    for name in set(RECIPES) - expected:
+    for name in STAGES - expected:
         assert differing(out / stages(out)[name], tiny.study / stages(out)[name]) == []
 
 
@@ -69,7 +70,7 @@ def test_one_changed_letter_redoes_everything(tiny, copy):
     corpus = pl.read_csv(tiny.corpus).with_columns(pl.col("text").str.replace("Fellow", "Yellow"))
     corpus.write_csv(path := copy.parent / tiny.corpus.name)
     tiny.build(copy, corpus=path)
-    assert redone(tiny, copy) == set(RECIPES)
+    assert redone(tiny, copy) == STAGES
     assert {path.name for path in copy.iterdir() if path.is_dir()} == set(stages(copy).values())
 
 
@@ -104,7 +105,7 @@ def test_damage_to_any_stage_is_found_and_mended(tiny, copy):
             lambda: shutil.rmtree(path.parent),  # noqa: B023
         ][number % 4]()
     tiny.build(copy, progress := Notes())
-    assert sum("is damaged" in note for note in progress.notes) == len(RECIPES)
+    assert sum("is damaged" in note for note in progress.notes) == len(STAGES)
     assert differing(copy, tiny.study) == []
 
 

@@ -164,7 +164,7 @@ def suggest_rivals(contents: Contents, history: History, corrected: set[str]) ->
         own = _log_rates(chronicle.outline.spans[0, sense], uses, sizes)
         alike = vectors @ centre
         instead = next(s.substitutes for s in history.senses if s.id == sense_id(sense))
-        near = alike + IN_ITS_PLACE * others["key"].is_in(instead).to_numpy()
+        near = alike + IN_ITS_PLACE * others["key"].is_in(list(instead)).to_numpy()
         found: dict[str, tuple[str, str, str, float]] = {}
         for row in np.argsort(-near, kind="stable")[: min(NEAREST, (near >= NEAR).sum())].tolist():
             key, word, label, shares, _, number = others.row(row)

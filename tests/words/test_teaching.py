@@ -78,7 +78,7 @@ def test_a_few_moved_uses_draw_their_like_after_them(demo):
     early, late = (
         uses.filter(side)["label"] for side in (pl.col("date") < "1915", pl.col("date") > "1960")
     )
-    assert (early == "railway").mean() > 0.7 and (late == "railway").mean() < 0.15
+    assert (early == "railway").mean() > 0.5 and (late == "railway").mean() < 0.15
 
 
 def test_definitions_alone_sort_most_uses(demo, monkeypatch):

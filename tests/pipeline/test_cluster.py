@@ -159,7 +159,7 @@ def test_a_worker_that_cannot_see_the_model_or_the_study_says_so(
 )
 def test_a_worker_with_another_semgraph_is_refused(tiny, address, tmp_path, change, message):
     shutil.copytree(Path(semgraph.__file__).parent, tmp_path / "semgraph")
-    change(tmp_path / "semgraph" / "build" / "worker.py")
+    change(tmp_path / "semgraph" / "pipeline" / "runners" / "dask_worker.py")
     with (
         dask_command(tmp_path, "worker", address, *WORKER, "--local-directory", tmp_path),
         pytest.raises(semgraph.SemgraphError, match=message),

@@ -18,7 +18,7 @@ from semgraph.store.entries import Entries
 NEAREST = 30  # distributional neighbours among which a sense chooses
 PROFILE = 12  # substitutes that stand for a sense
 OWN_NEIGHBOURS = 2  # that each sense has in the first layer; one, if it has too few uses
-ALIKE = 0.2  # the cosine of two words' uses, from which the sense model bears out a link
+ALIKE = 0.35  # the cosine of two words' uses that bears out a link; under 5% of random pairs do
 AGREED = 0.35  # a steadied cosine of word vectors that needs only half of that
 MOST_USES = 0.8  # some forms borrow their word's vector only if they are this much of its uses
 

@@ -40,6 +40,8 @@ def company(texts: Texts, chosen: Selection, uses: pl.DataFrame) -> pl.DataFrame
         .join(sizes, on=["sense", "period"])
     )
     overall = texts.words["uses"].gather(table["word"]).arr.get(table["period"])
+    # A form that two words share may be filed under the one that this period lacks.
+    overall = overall.clip(lower_bound=table["count"])
     # A sample's counts are scaled up to the corpus, from which the collocate's own count comes.
     together = pl.min_horizontal(pl.col("count") * scale, overall)
     dice = 2 * together / (pl.col("size") * scale + overall)

@@ -117,7 +117,7 @@ TWO_YEARS = "year,text\n1850,The post came.\n1900,She left her post.\n"
         (TWO_YEARS, ["--model", "./no/such/folder"], "could not be loaded"),
         (TWO_YEARS, ["--language", "xx"], "no language with the code"),
         (TWO_YEARS.replace("post", "post of the " * 20), ["--language", "de"], "--language en"),
-        (TWO_YEARS, ["--layers", "deep"], "--layers cannot be"),
+        (TWO_YEARS, ["--layers", "deep"], "layers cannot be"),
         (TWO_YEARS, ["--sample", "0"], "sample cannot be 0"),
     ],
 )

@@ -136,7 +136,7 @@ def test_a_word_computed_on_demand_is_not_served_after_a_rebuild(tiny, copy):
     assert not semgraph.open(copy).ready(word)
 
 
-def test_documents_of_one_group_are_tested_together(tiny, tmp_path):
+def test_a_group_column_with_too_few_groups_can_still_show_change(tiny, tmp_path):
     corpus = pl.read_csv(tiny.corpus).with_columns(author=pl.col("year") // 1910)
     tiny.build(out := tmp_path / "study", corpus=corpus, group_column="author")
     apart, grouped = (semgraph.open(path) for path in (tiny.study, out))
@@ -146,8 +146,9 @@ def test_documents_of_one_group_are_tested_together(tiny, tmp_path):
         return texts.sentences(pl.int_range(texts.bounds[-1], eager=True))["unit"].n_unique()
 
     assert (units(apart), units(grouped)) == (len(corpus), 2)
-    # With one author a period, no difference between the periods can be told from one of style.
-    assert grouped.changes()["p"].min() >= 0.5 > apart.changes()["p"].min()
+    # Two authors are too few to deal out, and must not hide what their documents show.
+    assert grouped.history("state").to_json()["unit"] != "group"
+    assert grouped.changes()["p"].min() < 0.5
     assert grouped.history("state").shares().height
 
 

@@ -68,3 +68,10 @@ def test_an_earlier_format_updates_itself_from_its_own_sentences(tmp_path_factor
     assert new.history("great").sense_count >= 1
     assert (tmp_path / "labels.json").read_bytes() == labels
     assert "foreign power" in [sense.label for sense in new.history("power").senses]
+
+
+def test_a_sorting_and_a_check_open_without_any_model(tmp_path):
+    shutil.unpack_archive(Path(__file__).parents[1] / "formats" / "3.zip", tmp_path)
+    history = semgraph.open(tmp_path).history("united")
+    assert history.check.accuracy == pytest.approx(0.6, abs=0.05)
+    assert history.shares()["count"].to_list() == [51, 38, 30, 27]

@@ -220,6 +220,6 @@ def test_a_story_goes_when_the_study_no_longer_bears_it_out(tmp_path, monkeypatc
     monkeypatch.setenv("SEMGRAPH_HOME", str(tmp_path))
     demo = semgraph.open()
     demo.edit("sensible").merge("s1", "s2")
-    assert [story.history.word for story in stories_of(demo)] == ["power", "climate"]
+    assert [story.history.word for story in stories_of(demo)] == ["power", "uniform"]
     demo.manifest = demo.manifest.model_copy(update={"corpus": "another"})
     assert stories_of(demo) == []

@@ -13,6 +13,7 @@ from streamlit.testing.v1 import AppTest
 from semgraph.charts.timeline import sense_name
 from semgraph.cli import main
 from semgraph.errors import SemgraphError
+from semgraph.export.findings import pictures_of_findings
 from semgraph.export.writing import write_files
 from semgraph.paths import bundled
 
@@ -74,7 +75,8 @@ def test_export_writes_files_that_open_elsewhere(command, study, tmp_path):
     assert Image.open(path("cloud.gif")).n_frames == len(study.periods)
     assert "<script src" not in path("pictures.html").read_text("utf-8")
     assert "Xu, Z." in path("methods.txt").read_text("utf-8")
-    assert path("report.html").read_text("utf-8").count("<svg") == 1 + len(study.periods)
+    drawn = 1 + len(list(pictures_of_findings(study, history))) + len(study.periods)
+    assert path("report.html").read_text("utf-8").count("<svg") == drawn
     charts = ["similarity", "heatmap", "map", "shares", "flow", "frequency", "connectivity"]
     charts.append(f"network-{first.period}")
     for name in (*charts, "cloud", "uses"):

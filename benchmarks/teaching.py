@@ -34,7 +34,7 @@ def measure(words: Sequence[Word]) -> dict[str, Any]:
     words = [word for word in words if len(_common(word[1])) > 1]
     found: dict[str, Any] = {"words": len(words)}
     for answers in ANSWERS:
-        rng, scores, sureness, checks = np.random.default_rng(0), [], [], []
+        rng, scores, sureness, checks = np.random.default_rng(0), [], list[Any](), list[Any]()
         for vectors, gold, periods in words:
             sorter, unasked = play(vectors, gold, answers)
             rows, judged = unasked & (gold >= 0), gold >= 0

@@ -292,7 +292,11 @@ class Word:
             shares = [Share(sense, share, None, None, ()) for sense, share in of_nodes.items()]
         else:
             sizes = [int((grouping.members == c).sum()) for c in range(len(senses))]
-            shares = [Share(sense, *span[:, t].tolist(), ()) for sense, span in spans.items()]
+            shares = [
+                Share(sense, share, low, high, ())
+                for sense, span in spans.items()
+                for share, low, high in [span[:, t].tolist()]
+            ]
             shares = [replace(s, **self._sense_counts.get((s.sense, t), {})) for s in shares]
         clusters = tuple(map(Cluster, senses, grouping.words, sizes))
         return replace(period, graph=graph, clusters=clusters, shares=tuple(shares))

@@ -12,6 +12,7 @@ from semgraph.analysis.reading import Reader
 from semgraph.analysis.selection import Selection
 from semgraph.corpus.index.lexicon import is_content
 from semgraph.models.dictionaries.entries import Entry, entry_vectors
+from semgraph.models.dictionaries.wordnet import WordNet
 from semgraph.store.texts import Texts
 
 LONGEST_GLOSS = 34  # characters
@@ -31,6 +32,8 @@ def look_up(reader: Reader, words: Sequence[Selection]) -> dict[str, Listed]:
     """Return the entries of those words that the study's dictionary has, by their keys."""
     if (dictionary := reader.dictionary) is None:
         return {}
+    if isinstance(dictionary, WordNet):  # it lacks the senses of function words
+        words = [word for word in words if is_content(word.citation.lower(), "en")]
     found = {word.key: own for word in words if (own := dictionary.entries(word.citation))}
     if not found:
         return {}

@@ -40,7 +40,7 @@ def corrected_shares(
     >>> known[:10, 0] = known[50:55, 0] = known[55:60, 1] = 1  # half of the second is the first
     >>> both = np.ones(2, bool)
     >>> corrected_shares(machine, machine * 0, known, known.any(1), both, 1)[0].round(2).tolist()
-    [[0.7], [0.3]]
+    [[0.72], [0.28]]
     """
     senses, unread = known.shape[1], ~known.any(1)
     seen, left = np.zeros((count, senses, senses)), np.zeros((count, senses), int)

@@ -6,7 +6,7 @@ import networkx as nx
 import polars as pl
 
 from semgraph.errors import SemgraphError
-from semgraph.senses.intervals import share_interval
+from semgraph.senses.intervals import shares_by_period
 from semgraph.settings import FEWEST_USES
 from semgraph.store.texts import OWN
 from semgraph.words.history import History, Period
@@ -130,17 +130,21 @@ def split_shares(history: History, groups: pl.Series, units: pl.Series) -> pl.Da
         raise SemgraphError("Only shares of uses can be split: choose the usage method.")
     uses = history.uses.select("period", "sense", "document", group=groups, unit=units)
     uses = uses.filter(pl.col("sense").is_in([sense.id for sense in history.senses]))
-    parts = uses.sort("group").partition_by("period", "group", as_dict=True)
     order = {period.period: t for t, period in enumerate(history.periods)}
+    numbers = {sense.id: s for s, sense in enumerate(history.senses)}
+    uses = uses.with_columns(
+        t=pl.col("period").replace_strict(order), s=pl.col("sense").replace_strict(numbers)
+    )
     rows = []
-    for period, group in sorted(parts, key=lambda key: order[key[0]]):
-        part = parts[period, group]
-        senses, of_uses = part["sense"].to_numpy(), part["unit"].to_numpy()
-        sizes = (len(part), part["document"].n_unique())
-        for sense in history.senses:
-            enough = len(part) >= FEWEST_USES
-            share = share_interval(senses == sense.id, of_uses) if enough else (None,) * 3
-            rows.append((period, group, sense.id, sense.label, *share, *sizes))
+    for (group,), own in uses.group_by("group"):
+        senses, periods, of_uses = (own[name].to_numpy().astype(int) for name in ("s", "t", "unit"))
+        spans = shares_by_period(senses, periods, of_uses, (len(numbers), len(order)))
+        for (period, t), part in own.group_by("period", "t"):
+            sizes = (len(part), part["document"].n_unique())
+            for s, sense in enumerate(history.senses):
+                share = spans[:, s, t].tolist() if len(part) >= FEWEST_USES else (None,) * 3
+                rows.append((period, group, sense.id, sense.label, *share, *sizes))
+    rows.sort(key=lambda row: (order[row[0]], row[1]))
     names = ("period", "group", "sense", "label", "share", "low", "high", "sampled", "documents")
     types = (*[pl.String] * 4, *[pl.Float64] * 3, *[pl.Int64] * 2)
     return pl.DataFrame(rows, dict(zip(names, types, strict=True)), orient="row")

@@ -57,16 +57,16 @@ def test_a_changed_word_leads_to_every_page(page, study):
     press(page, "New words")
     expect(page.get_by_text("In use from")).to_be_visible()
     press(page, "Changed meaning")
-    page.get_by_role("link", name="post", exact=True).click()
-    expect(headline(page)).to_have_text("post")
+    page.get_by_role("link", name="power", exact=True).click()
+    expect(headline(page)).to_have_text("power")
 
     for name in ("Alignments", "Trends", "Neighbours over time"):
         visit(page, name)
         expect(page.locator(".js-plotly-plot").first).to_be_visible()
-        expect(page.get_by_role("textbox", name="Word", exact=True)).to_have_value("post")
-        assert choices(page)["word"] == "post"
+        expect(page.get_by_role("textbox", name="Word", exact=True)).to_have_value("power")
+        assert choices(page)["word"] == "power"
     page.go_back()
-    expect(page.get_by_text("The graph of “post”")).to_be_visible()
+    expect(page.get_by_text("The graph of “power”")).to_be_visible()
 
 
 def test_the_slider_keeps_places_and_zoom(page, study):

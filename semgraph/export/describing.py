@@ -176,14 +176,15 @@ def _graphs(study: Study, history: History) -> Iterator[str]:
     text = f"up to {tuning.tokens:,} tokens" if tuning.tokens else "all its text"
     (near, instead), *further = history.layers
     deeper = "".join(f", then {a} and {b} for each of those" for a, b in further)
-    masked, visible = (
-        settings.model_name(role) if history.method == "usage" else _model(study, role)
-        for role in ("model", "sense_model")
-    )
+    masked, usage = _model(study, "model"), history.method == "usage"
+    visible = settings.model_name("sense_model") if usage else _model(study, "sense_model")
+    more = ", and to enough more that each sense has some" * usage
+    if usage and study.manifest.format >= 3:
+        more = ", and to up to two for each sense, keeping only words that were used alike"
     yield (
         f"Each period's graph, after {KOLLI}, links the word to "
         f"{counted(near, 'nearest neighbour')} and {counted(instead, 'substitute')}{deeper}"
-        f"{', and to enough more that each sense has some' * (history.method == 'usage')}. "
+        f"{more}. "
         f"Nearest neighbours come from skip-gram vectors of that period ({MIKOLOV}; "
         f"{_skip_gram(settings.vectors)}), and substitutes from {masked}, tuned on that period "
         f"({part}{rank}, {counted(tuning.epochs, 'epoch')} on {text}). A link's similarity is the "

@@ -84,7 +84,7 @@ def test_the_methods_follow_the_study_and_the_corrections(corrected):
         f"leave out {hidden} uses",
     ):
         assert fact in paragraph
-    assert [r.split(",")[0] for r in references] == ["Devlin", "Kolli", "Liu", "Mikolov", "Wilson"]
+    assert [r.split(",")[0] for r in references] == ["Kolli", "Liu", "Mikolov", "Wilson"]
 
 
 def test_the_methods_claim_nothing_that_another_method_did_not_do(path):
@@ -124,7 +124,7 @@ def download(page, label):
 
 def open_menu(page, chart):
     frame = page.locator(f'[class*="st-key-chart-"][class*="{chart}"]')
-    frame.get_by_test_id("stPopoverButton").click()
+    frame.get_by_test_id("stPopoverButton").first.click()
 
 
 def svg_texts(svg):
@@ -154,7 +154,8 @@ def test_the_cloud_downloads_the_period_that_it_shows(page):
     settle(page)
     open_menu(page, "cloud")
     name, svg = download(page, "SVG")
-    assert name == "word-power.cloud .. i $1$ i.svg" and PERIOD in svg_texts(svg)
+    assert name == "word-power.cloud .. i $1$ i.svg"
+    assert any(PERIOD in text and "power" in text for text in svg_texts(svg) if text)
     page.keyboard.press("Escape")
     rail = page.locator(".slider-rail-touch-rect")
     rail.click(position={"x": rail.bounding_box()["width"] - 3, "y": 10}, force=True)

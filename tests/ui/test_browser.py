@@ -132,7 +132,7 @@ def test_text_stays_text_and_faults_are_plain(page):
     expect(page.locator(".sg-sense mark").first).to_have_text(re.compile("powers?", re.IGNORECASE))
     page.get_by_role("button", name="Download").last.click()
     with page.expect_download() as download:
-        page.get_by_role("button", name="Numbers (CSV)").click()
+        page.get_by_test_id("stPopoverBody").get_by_role("button", name="Numbers (CSV)").click()
     assert "share" in pl.read_csv(download.value.path()).columns
     expect(page.locator("img")).to_have_count(0)
 

@@ -16,6 +16,7 @@ from playwright.sync_api import expect
 import semgraph
 from semgraph.charts.spreadsheet import safe_csv
 from semgraph.export import methods, report, uses_table
+from semgraph.export.findings import pictures_of_findings
 from semgraph.paths import demo_path
 from semgraph.settings import choose
 
@@ -84,7 +85,7 @@ def test_the_methods_follow_the_study_and_the_corrections(corrected):
         f"leave out {hidden} uses",
     ):
         assert fact in paragraph
-    assert [r.split(",")[0] for r in references] == ["Kolli", "Liu", "Mikolov", "Wilson"]
+    assert [r.split(",")[0] for r in references] == ["Kolli", "Liu", "Mikolov", "Rychlý", "Wilson"]
 
 
 def test_the_methods_claim_nothing_that_another_method_did_not_do(path):
@@ -160,7 +161,8 @@ def test_the_cloud_downloads_the_period_that_it_shows(page):
     rail = page.locator(".slider-rail-touch-rect")
     rail.click(position={"x": rail.bounding_box()["width"] - 3, "y": 10}, force=True)
     open_menu(page, "cloud")
-    assert "1990-2026" in svg_texts(download(page, "Picture of 1990-2026 (SVG)")[1])
+    texts = svg_texts(download(page, "Picture of 1990-2026 (SVG)")[1])
+    assert any("1990-2026" in text and "power" in text for text in texts if text)
     page.keyboard.press("Escape")
     page.locator(".textpoint text", has_text="authority").click(force=True, delay=100)
     expect(page.get_by_role("dialog", name="Sentences")).to_contain_text("authority")
@@ -189,4 +191,5 @@ def test_the_report_opens_offline_and_the_zip_has_it(page, corrected, tmp_path):
     expect(page.locator("cite").first).to_contain_text(SOURCE)
     expect(page.locator(".note")).to_have_text([f"Note. {NOTE}"] * 2)
     expect(page.locator("li")).to_have_text(list(corrected.history("post").corrections))
-    expect(page.locator("svg")).to_have_count(1 + len(corrected.periods))
+    findings = list(pictures_of_findings(corrected, corrected.history("post")))
+    expect(page.locator("svg")).to_have_count(1 + len(corrected.periods) + len(findings))

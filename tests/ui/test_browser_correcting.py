@@ -142,7 +142,7 @@ def test_senses_are_corrected_from_two_tabs(running):
         expect(cards.first).to_have_text(MARKUP)
         expect(page.locator(".sg-sense .sg-own-note")).to_have_text(MARKUP)
         expect(page.locator(".sg-legend").first).to_contain_text(MARKUP)
-        expect(page.locator(".js-plotly-plot .legend")).to_contain_text(MARKUP)
+        expect(page.locator(".js-plotly-plot .legend").first).to_contain_text(MARKUP)
 
         other.get_by_role("button", name="Finer").click()
         expect(other.locator(".sg-sense h3").first).to_have_text(MARKUP)

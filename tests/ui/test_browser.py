@@ -136,7 +136,7 @@ def test_text_stays_text_and_faults_are_plain(page):
     assert "share" in pl.read_csv(download.value.path()).columns
     expect(page.locator("img")).to_have_count(0)
 
-    type_word(page, MARKUP)
+    type_word(page, f"{MARKUP} xylophone")  # the markup alone is in these texts
     expect(page.locator(".sg-problem")).to_contain_text("not in")
     expect(page.locator("img")).to_have_count(0)
     type_word(page, "powre")

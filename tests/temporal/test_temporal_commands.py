@@ -83,7 +83,9 @@ def test_export_writes_files_that_open_elsewhere(command, study, tmp_path):
         assert len(pl.read_csv(path(f"{name}.csv")))
     for name in (*charts, "stacked-shares", f"cloud-{first.period}"):
         assert "</text>" in path(f"{name}.svg").read_text("utf-8")
-        assert Image.open(path(f"{name}.png")).width > 2000 or name.startswith("network")
+        # These two are as wide as their contents, so that their type stays legible.
+        image, fitted = Image.open(path(f"{name}.png")), name.startswith(("network", "heatmap"))
+        assert round(image.info["dpi"][0]) >= 300 and (fitted or image.width > 2000)
 
 
 def test_export_replaces_only_its_own_files(tmp_path):

@@ -144,7 +144,7 @@ def split_shares(history: History, groups: pl.Series, units: pl.Series) -> pl.Da
             for s, sense in enumerate(history.senses):
                 share = spans[:, s, t].tolist() if len(part) >= FEWEST_USES else (None,) * 3
                 rows.append((period, group, sense.id, sense.label, *share, *sizes))
-    rows.sort(key=lambda row: (order[row[0]], row[1]))
+    rows.sort(key=lambda row: (order[str(row[0])], row[1]))
     names = ("period", "group", "sense", "label", "share", "low", "high", "sampled", "documents")
     types = (*[pl.String] * 4, *[pl.Float64] * 3, *[pl.Int64] * 2)
     return pl.DataFrame(rows, dict(zip(names, types, strict=True)), orient="row")

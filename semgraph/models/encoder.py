@@ -13,7 +13,7 @@ from torch.nn import functional
 
 from semgraph.errors import Message, ModelError
 from semgraph.models.fetching import fetch
-from semgraph.models.hardware import device, has_fast_int8, on_device_thread
+from semgraph.models.hardware import device, frozen, has_fast_int8, on_device_thread
 from semgraph.models.linear import Dense, Int8
 
 FAMILIES = ("bert", "roberta", "xlm-roberta", "camembert")
@@ -130,10 +130,17 @@ def probe(encoder: Encoder) -> Batch:
     return Batch.of(ids.tolist())
 
 
+def with_maps(layer: Layer, change: Callable[[Dense], Dense]) -> Layer:
+    """Return a layer of plain maps with each of them changed."""
+    maps: dict[str, Any] = {name: change(getattr(layer, name)) for name in MAPS}
+    return replace(layer, **maps)
+
+
 def quicken(layers: Sequence[Layer], x: Tensor, batch: Batch) -> tuple[list[Layer], Tensor]:
     """Return the layers in this machine's quickest arithmetic, and their output for `x`."""
     if not has_fast_int8():
-        return list(layers), run(layers, x, batch)
+        quick = [with_maps(layer, frozen) for layer in layers]
+        return quick, run(quick, x, batch)
     quick = []
     for layer in layers:
         made: dict[str, Any] = {}

@@ -23,12 +23,14 @@ import torch
 from threadpoolctl import ThreadpoolController
 
 from semgraph.errors import SemgraphError
+from semgraph.models.linear import Dense, Frozen, Int8, agrees
 from semgraph.processes import spawn
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 Arguments = ParamSpec("Arguments")
 DEVICE_VARIABLE = "SEMGRAPH_DEVICE"
+PRECISION_VARIABLE = "SEMGRAPH_PRECISION"
 PROCESSOR = torch.device("cpu")
 GPUS = {"cuda": "the CUDA graphics processor", "mps": "Apple's graphics processor"}
 CHECK_PATIENCE = 120  # seconds; importing torch for the first time can take a minute
@@ -98,7 +100,7 @@ def _choose(wanted: str) -> Choice:
 
 def set_precision(kind: str) -> None:
     """Let CUDA multiply with a shorter mantissa, which is several times as quick."""
-    if kind == "cuda":
+    if kind == "cuda" and _may_round():
         torch.set_float32_matmul_precision("high")
 
 
@@ -124,8 +126,48 @@ def has_fast_int8() -> bool:
 
 
 def has_vnni() -> bool:
-    features = torch.cpu.get_capabilities()
-    return bool(features.get("avx512_vnni") or features.get("avx_vnni"))
+    """Say whether the processor may multiply in 8 bits, and does so rightly."""
+    return _may_round() and _has("avx512_vnni", "avx_vnni") and _works(torch.int8)
+
+
+def frozen(dense: Dense, rounded: bool = False) -> Dense:
+    """Return a map whose weight will not learn, in the form that is quickest here.
+
+    If it may be `rounded`, that is bfloat16 on the processors that have it. Others would be slowed.
+    """
+    if on_gpu() or not _has("avx2"):
+        return dense
+    kind = torch.bfloat16 if rounded and _has_bfloat16() else torch.float32
+    return Frozen(dense.weight.to(kind), dense.bias) if _works(kind) else dense
+
+
+def arithmetic() -> str:
+    """Name what decides the last digits of the models' numbers here, as in `cpu-int8-bfloat16`."""
+    short = {"int8": has_fast_int8(), "bfloat16": _has_bfloat16()}
+    short["tf32"] = device().type == "cuda" and _may_round()
+    return "-".join([device().type, *([name for name in short if short[name]] or ["float32"])])
+
+
+def _has_bfloat16() -> bool:
+    return not on_gpu() and _may_round() and _has("avx512_bf16") and _works(torch.bfloat16)
+
+
+def _has(*features: str) -> bool:
+    return any(map(torch.cpu.get_capabilities().get, features))
+
+
+def _may_round() -> bool:
+    precision = os.environ.get(PRECISION_VARIABLE) or "auto"
+    if precision not in ("auto", "float32"):
+        raise SemgraphError(f"{PRECISION_VARIABLE} cannot be {precision!r}. Give auto or float32.")
+    return precision == "auto"
+
+
+@cache
+def _works(kind: torch.dtype) -> bool:
+    if kind == torch.int8:
+        return agrees(Int8)
+    return agrees(lambda dense, _: Frozen(dense.weight.to(kind), dense.bias))
 
 
 def workers() -> int:

@@ -1,6 +1,8 @@
-"""Linear maps: plain, with a low-rank correction to train, and in 8 bits to run."""
+"""Linear maps: plain, with a low-rank correction to train, and in quicker arithmetic."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import torch
 from torch import Tensor
@@ -9,6 +11,7 @@ from torch.nn import functional
 # Adding 1.5 * 2**23 to a float32 rounds it and leaves the integer in its lowest bits.
 ROUNDER = 12582912.0
 GELU_FLOOR = -0.17
+TOLERANCE = 0.02  # of the length of a product; rounding to 8 bits costs under half of that
 
 
 @dataclass
@@ -21,16 +24,48 @@ class Dense:
     up: Tensor | None = None
 
     def __call__(self, x: Tensor) -> Tensor:
-        y = functional.linear(x, self.weight, self.bias)
+        y = self._uncorrected(x)
         if self.down is None or self.up is None:
             return y
         return torch.addmm(y, x @ self.down.T, self.up.T)
+
+    def _uncorrected(self, x: Tensor) -> Tensor:
+        return functional.linear(x, self.weight, self.bias)
 
     def merged(self) -> "Dense":
         """Return the same map with the correction added into the weight."""
         if self.down is None or self.up is None:
             return self
         return Dense(self.weight + self.up @ self.down, self.bias)
+
+
+class Frozen(Dense):
+    """A `Dense` for x86 processors, whose `weight` does not learn and may be bfloat16.
+
+    oneDNN multiplies it. torch would call Intel's MKL, which runs at half speed on AMD's cores.
+    """
+
+    def _uncorrected(self, x: Tensor) -> Tensor:
+        product: Tensor = _Product.apply(x, self.weight)  # type: ignore[no-untyped-call]
+        return product.add_(self.bias)
+
+
+class _Product(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx: Any, x: Tensor, weight: Tensor) -> Tensor:
+        ctx.weight = weight
+        return _multiply(x, weight)
+
+    @staticmethod
+    def backward(ctx: Any, *gradients: Tensor) -> tuple[Tensor, None]:
+        return _multiply(gradients[0], ctx.weight.T), None
+
+
+def _multiply(x: Tensor, weight: Tensor) -> Tensor:
+    product: Tensor = torch.ops.mkldnn._linear_pointwise(
+        x.to(weight.dtype), weight, None, "none", [], ""
+    )
+    return product.float()
 
 
 class Int8:
@@ -77,6 +112,20 @@ class Int8:
             self.packed, self.scales, self.zeros, None, 1.0, 0, torch.float32, "none", [], "",
         )  # fmt: skip
         return product
+
+
+def agrees(quickened: Callable[[Dense, Tensor], Callable[[Tensor], Tensor]]) -> bool:
+    """Say whether a quicker form of a map, made from it and its input, works and gives its numbers.
+
+    The numbers fill their range, so 8-bit sums that overflow on this processor would show.
+    """
+    generator = torch.Generator().manual_seed(0)
+    x, weight = (2 * torch.rand(rows, 256, generator=generator) - 1 for rows in (48, 64))
+    dense = Dense(weight, torch.ones(len(weight)))
+    try:
+        return bool((quickened(dense, x)(x) - dense(x)).norm() <= TOLERANCE * dense(x).norm())
+    except (AttributeError, RuntimeError):  # this build of torch lacks the operation
+        return False
 
 
 def _bytes(rounded: Tensor) -> Tensor:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -10,13 +10,14 @@ import polars as pl
 import torch
 from torch import Tensor
 
-from semgraph.models.encoder import MAPS, Batch, Encoder, Layer, probe, quicken, run
-from semgraph.models.hardware import device, on_device_thread
+from semgraph.models.encoder import Batch, Encoder, Layer, probe, quicken, run, with_maps
+from semgraph.models.hardware import device, frozen, on_device, on_device_thread
 from semgraph.models.linear import Dense
 from semgraph.models.passages import Passage, places, plan, read_all
 from semgraph.settings import SUBSTITUTES
 
 Weights = dict[str, Tensor]
+SCORED_AT_ONCE = 256  # masks
 
 
 def with_weights(encoder: Encoder, weights: Weights) -> Encoder:
@@ -40,8 +41,7 @@ def with_weights(encoder: Encoder, weights: Weights) -> Encoder:
 
 def _copied(layer: Layer) -> Layer:
     """Return a layer that holds nothing of the model's file in memory."""
-    maps = {name: getattr(layer, name) for name in MAPS}
-    return replace(layer, **{n: replace(m, weight=m.weight.clone()) for n, m in maps.items()})
+    return with_maps(layer, lambda dense: replace(dense, weight=dense.weight.clone()))
 
 
 @dataclass(frozen=True)
@@ -69,6 +69,14 @@ class MaskedModel:
         self.encoder = replace(encoder, layers=[*self._trunk, *own])
 
     @cached_property
+    def learner(self) -> Encoder:
+        """The encoder in the form that is quickest to train low-rank corrections on."""
+        fixed, head = partial(frozen, rounded=True), self.encoder.head
+        own = [with_maps(layer, fixed) for layer in self.encoder.layers[self.split :]]
+        head = replace(head, dense=fixed(head.dense), tokens=fixed(head.tokens))
+        return replace(self.encoder, layers=[*self._trunk, *own], head=head)
+
+    @cached_property
     def whole_words(self) -> pl.DataFrame:
         """The tokens that can be a whole word, in lower case: `token` and `form`."""
         tokenizer = self.encoder.tokenizer
@@ -87,16 +95,13 @@ class MaskedModel:
     def top(self, weights: Weights, forms: pl.DataFrame) -> Top:
         """Return a period's top. `forms` has the `form` and `word` id of each allowed answer."""
         encoder = with_weights(self.encoder, weights)
-        merged = [
-            replace(layer, **{name: getattr(layer, name).merged() for name in MAPS})
-            for layer in encoder.layers[self.split :]
-        ]
+        merged = [with_maps(layer, Dense.merged) for layer in encoder.layers[self.split :]]
         layers = quicken(merged, self._probed, self._probe)[0]
         allowed = self.whole_words.join(forms, on="form").sort("word", "token")
         words, owners = np.unique(allowed["word"].to_numpy().astype(np.int64), return_inverse=True)
         tokens = torch.tensor(allowed["token"].to_list(), dtype=torch.long, device=device())
         scores = Dense(encoder.head.tokens.weight[tokens], encoder.head.tokens.bias[tokens])
-        return Top(encoder, layers, scores, torch.tensor(owners), torch.tensor(words))
+        return Top(encoder, layers, frozen(scores), torch.tensor(owners), torch.tensor(words))
 
     def substitutes(
         self,
@@ -105,12 +110,16 @@ class MaskedModel:
         top: Top,
         advance: Callable[[int], None] = lambda uses: None,
     ) -> np.ndarray:
-        """Hide each use of `text`, `start` and `end`, and return the words offered for the gap.
+        """Hide each use of `text`, `start`, `end` and `word`, and return the `best` for the gap."""
+        return best(top, self.states(uses, masked, top, advance), uses["word"])
 
-        They are word ids, best first, never the use's own `word`, and -1 where there are too few.
-        The forms of a word pool their probabilities.
+    def states(
+        self, uses: pl.DataFrame, masked: float, top: Top, advance: Callable[[int], None]
+    ) -> np.ndarray:
+        """Hide each use of `text`, `start` and `end`, and return what the head scores there.
+
+        A use's state depends only on its sentence, and on the other uses given of that sentence.
         """
-        own = torch.tensor(uses["word"].cast(pl.Int64).fill_null(-1).to_list())
 
         @torch.inference_mode()
         def read(passages: list[Passage]) -> tuple[list[int], dict[str, np.ndarray]]:
@@ -118,9 +127,26 @@ class MaskedModel:
             rows, tokens, _ = places(passages)
             masks = torch.tensor(tokens, device=device())
             states = run(top.layers, self.trunk_states(batch, top.encoder), batch, masks)
-            return rows, {"substitutes": _best(top, top.encoder.head.transform(states), own[rows])}
+            return rows, {"state": top.encoder.head.transform(states).cpu().numpy()}
 
-        return read_all(read, plan(self.encoder, uses, masked), advance)["substitutes"]
+        return read_all(read, plan(self.encoder, uses, masked), advance)["state"]
+
+
+def best(top: Top, states: np.ndarray, own: pl.Series) -> np.ndarray:
+    """Return the words offered for each state of a mask, given the id of the word that it hides.
+
+    They are word ids, best first, never the use's own, and -1 where there are too few.
+    The forms of a word pool their probabilities.
+    """
+    hidden = own.cast(pl.Int64).fill_null(-1).to_numpy()
+
+    @torch.inference_mode()
+    def score(at: int) -> np.ndarray:
+        rows = slice(at, at + SCORED_AT_ONCE)
+        some = torch.tensor(states[rows], dtype=torch.float32, device=device())
+        return _best(top, some, torch.tensor(hidden[rows]))
+
+    return np.concatenate([*on_device(score, range(0, len(states), SCORED_AT_ONCE))])
 
 
 def _best(top: Top, states: Tensor, own: Tensor) -> np.ndarray:
@@ -130,6 +156,6 @@ def _best(top: Top, states: Tensor, own: Tensor) -> np.ndarray:
     pooled.index_add_(0, top.owners, chances.T.contiguous())
     pooled.masked_fill_(top.words[:, None] == own, -1)
     values, columns = pooled.T.topk(min(SUBSTITUTES, len(top.words)))
-    best = np.full((len(states), SUBSTITUTES), -1, np.int32)
-    best[:, : columns.shape[1]] = torch.where(values >= 0, top.words[columns], -1).numpy()
-    return best
+    found = np.full((len(states), SUBSTITUTES), -1, np.int32)
+    found[:, : columns.shape[1]] = torch.where(values >= 0, top.words[columns], -1).numpy()
+    return found

@@ -102,7 +102,7 @@ def tune(
     """Return the weights of a top that was trained on these sentences."""
     generator = torch.Generator().manual_seed(seed)
     weights = first_weights(model, tuning, generator)
-    learner = with_weights(model.encoder, weights)
+    learner = with_weights(_base(model, tuning), weights)
     bias = weights["head.tokens.bias"]
     boost = 1 if tuning.rank is None else BIAS_BOOST
     groups: list[dict[str, Any]] = [
@@ -127,6 +127,10 @@ def tune(
     return {path: value.detach().half().cpu() for path, value in weights.items()}
 
 
+def _base(model: MaskedModel, tuning: Tuning) -> Encoder:
+    return model.learner if tuning.rank else model.encoder
+
+
 def _loss(encoder: Encoder, split: int, states: Tensor, lesson: Lesson) -> Tensor:
     states = run(encoder.layers[split:], states, lesson.batch, lesson.places)
     scores = encoder.head.tokens(encoder.head.transform(states))
@@ -147,7 +151,7 @@ def held_out_losses(
     shared = [model.trunk_states(test.batch, model.encoder) for test in tests]
     losses = []
     for top in tops:
-        encoder = with_weights(model.encoder, top())
+        encoder = with_weights(_base(model, tuning), top())
         states = shared if model.split else [encoder.embedding(test.batch) for test in tests]
         parts = [_loss(encoder, model.split, x, t) for x, t in zip(states, tests, strict=True)]
         losses.append(round(torch.cat(parts).mean().item(), 4))

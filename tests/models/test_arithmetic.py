@@ -1,0 +1,42 @@
+"""The quicker forms of a linear map give its numbers, and can be turned off."""
+
+import pytest
+import torch
+
+from semgraph.errors import SemgraphError
+from semgraph.models import hardware
+from semgraph.models.linear import Dense, agrees
+
+
+@pytest.mark.parametrize(("rounded", "error"), [(False, 1e-5), (True, 1e-2)])
+def test_a_frozen_map_gives_the_plain_results_and_gradients(rounded, error):
+    def results(form):
+        generator = torch.Generator().manual_seed(0)
+        shapes = (70, 40), (9, 40), (70,), (4, 40), (70, 4)
+        drawn = (torch.randn(shape, generator=generator) for shape in shapes)
+        weight, *learning = (tensor.to(hardware.device()) for tensor in drawn)
+        x, bias, down, up = (tensor.requires_grad_() for tensor in learning)
+        dense = form(Dense(weight, bias))
+        dense.down, dense.up = down, up
+        (y := dense(x)).square().sum().backward()
+        return [y.detach(), *(tensor.grad for tensor in learning)]
+
+    quick = results(lambda dense: hardware.frozen(dense, rounded))
+    for got, right in zip(quick, results(lambda dense: dense), strict=True):
+        assert (got - right).norm() <= error * right.norm()
+
+
+def test_a_form_that_is_wrong_or_missing_does_not_agree():
+    assert agrees(lambda dense, _: dense)
+    assert not agrees(lambda dense, _: lambda x: dense(x).clamp(-8, 8))
+    assert not agrees(lambda dense, _: torch.ops.onednn.no_such_product)
+
+
+def test_the_variable_turns_short_numbers_off(monkeypatch):
+    monkeypatch.setenv("SEMGRAPH_PRECISION", "float32")
+    dense = hardware.frozen(Dense(torch.ones(2, 2), torch.ones(2)), rounded=True)
+    assert dense.weight.dtype == torch.float32 and not hardware.has_fast_int8()
+    assert hardware.arithmetic().endswith("-float32")
+    monkeypatch.setenv("SEMGRAPH_PRECISION", "double")
+    with pytest.raises(SemgraphError, match="Give auto or float32"):
+        hardware.has_vnni()

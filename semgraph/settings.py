@@ -87,7 +87,7 @@ class SampleSizes(Frozen):
     target: PositiveInt | None = 300
     on_demand: PositiveInt | None = 100
     indexed: PositiveInt | None = 40
-    neighbour: PositiveInt | None = 40
+    neighbour: PositiveInt | None = 20
     leaf: PositiveInt | None = 6
     masked: float = 0.2  # the most of a passage hidden at once; 0 masks each use alone
 

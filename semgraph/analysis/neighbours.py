@@ -10,7 +10,7 @@ import numpy as np
 from semgraph.analysis.selection import Selection, counts_of
 from semgraph.analysis.steadying import SteadyVectors
 from semgraph.graphs.neighbourhood import Pick, neighbourhood
-from semgraph.senses.substitutes import tally
+from semgraph.senses.substitutes import by_points, tally
 from semgraph.settings import FEWEST_USES, Layers
 from semgraph.store.contents import Contents
 from semgraph.store.entries import Entries
@@ -41,7 +41,7 @@ class Neighbours:
         self.entries, self.period = entries, period
         self._contents = contents
         self._nearest: dict[tuple[int, bool], tuple[np.ndarray, np.ndarray]] = {}
-        self._voted: dict[str, list[int]] = {}
+        self._voted: dict[tuple[str, bool], list[int]] = {}
 
     def graph(self, target: Selection, layers: Layers, clusters: np.ndarray | None = None,
               substitutes: np.ndarray | None = None) -> nx.Graph:  # fmt: skip
@@ -50,7 +50,8 @@ class Neighbours:
         Without `clusters` it is the paper's. With the cluster of each sampled use (-1 for the
         residual) and those uses' `substitutes`, each cluster gets neighbours of its own, and
         further layers stay within the cluster that led to them. That graph also steadies the word
-        vectors, and leaves out the links that the words' uses do not bear out.
+        vectors, counts every rank of substitutes, and leaves out the links that the words' uses do
+        not bear out.
         """
         profiles = {} if clusters is None else self._profiles(target, clusters, substitutes)
 
@@ -109,11 +110,11 @@ class Neighbours:
         rows, cosines = self._near(number, NEAREST, True)
         return self.texts.ids[neighbour] in self.vectors.words[rows[cosines >= AGREED]]
 
-    def _votes(self, key: str) -> list[int]:
-        if key not in self._voted:
+    def _votes(self, key: str, steady: bool) -> list[int]:
+        if (key, steady) not in self._voted:
             substitutes = self.entries.substitutes(key, self.period)
-            self._voted[key] = [] if substitutes is None else _voted(substitutes)
-        return self._voted[key]
+            self._voted[key, steady] = [] if substitutes is None else _voted(substitutes, steady)
+        return self._voted[key, steady]
 
     def _profiles(
         self, target: Selection, clusters: np.ndarray, substitutes: np.ndarray | None
@@ -150,7 +151,7 @@ class Neighbours:
             vector = self.vectors.vectors[self.vectors.rows(np.array([word]))[0]]
             return max(profiles, key=lambda c: float(profiles[c].centre @ vector))
 
-        chosen = self._votes(target.key)[:voted]
+        chosen = self._votes(target.key, steady)[:voted]
         rows: Sequence[int] = []
         if target.word is not None and self._has_vector(target):
             rows = self._near(target.word, near, steady)[0][:near].tolist()
@@ -174,7 +175,7 @@ class Neighbours:
     ) -> list[tuple]:
         rows, cosines = self._near(self.texts.ids[word], near, steady)
         if cluster is None:
-            chosen = self._votes(word)
+            chosen = self._votes(word, steady)
         else:
             profile = profiles[cluster]
             fit = cosines + self.vectors.vectors[rows] @ profile.centre
@@ -184,11 +185,13 @@ class Neighbours:
             if substitutes is not None:
                 # Only those uses of the neighbour vote that could be said with the sense's words.
                 shared = (substitutes[:, :, None] == profile.words).any(2).sum(1)
-                chosen = _voted(substitutes[shared >= max(1, min(2, shared.max() - 1))])
+                chosen = _voted(substitutes[shared >= max(1, min(2, shared.max() - 1))], steady)
         found = [(w, "distributional", cluster) for w in self.vectors.words[rows[:near]].tolist()]
         return found + [(w, "substitution", cluster) for w in chosen[:voted]]
 
 
-def _voted(substitutes: np.ndarray) -> list[int]:
+def _voted(substitutes: np.ndarray, steady: bool) -> list[int]:
+    if steady:
+        return by_points(substitutes)
     words, votes, _ = tally(substitutes)
     return list(words[votes > 0].tolist())

@@ -12,7 +12,7 @@ from semgraph.analysis.reading import Reader
 from semgraph.analysis.recording import record
 from semgraph.analysis.sampling import in_sentences, sample, sort_words
 from semgraph.analysis.selection import Selection
-from semgraph.analysis.surrounding import surround
+from semgraph.analysis.surrounding import surround, to_mask
 from semgraph.errors import ModelError, WordError
 from semgraph.progress import Progress, Step
 from semgraph.settings import FEWEST_USES
@@ -62,8 +62,8 @@ def analyse_word(
 
     progress.start(Step.GRAPHS, 2 * len(periods))
     masked, around = list[Part](), list[Part]()
-    for period, uses in enumerate(samples):
-        graph = None
+    for period in periods:
+        graph, uses = None, to_mask(texts, Entries([own, *stored]), [word], period, sample_size)
         if len(uses):
             advance = _Scaled(progress, 1 / len(uses)).advance
             masked.append(record(reader.substitutes(uses, period, advance)))
@@ -78,5 +78,5 @@ def analyse_word(
         ready(period, graph)
     found = Part.join(masked)
     if len(own.changes):
-        found = replace(own, uses=own.uses.with_columns(found.uses["substitutes"]))
+        found = replace(own, uses=Entries([own, found]).senses(word.key, len(periods))[0])
     return Part.join([found, *around])

@@ -14,8 +14,33 @@ from semgraph.progress import Progress
 from semgraph.settings import FEWEST_USES
 from semgraph.store.contents import Contents
 from semgraph.store.entries import Entries, Part
+from semgraph.store.texts import Texts
 
-MOST_NEIGHBOURS = 0.5  # of a sample's size
+MOST_NEIGHBOURS = 1.0  # of a sample's size
+FEWEST_MASKED = 20  # uses of a word in a period, where its sample has them
+
+
+def to_mask(
+    texts: Texts, entries: Entries, words: Sequence[Selection], period: int, sample_size: int | None
+) -> pl.DataFrame:
+    """Return the uses that get substitutes: the first half of each word's sample.
+
+    A sense that has few uses there gets its next ones too, so that it has neighbours of its own.
+    """
+    uses = sample(texts, words, period, sample_size)
+    if sample_size is None or sample_size <= FEWEST_MASKED or uses.is_empty():
+        return uses
+    place = ("key", "sentence", "start")
+    senses = pl.concat(
+        entries.sorted_uses(word.key, period).with_columns(key=pl.lit(word.key)) for word in words
+    ).select(*place, "sense", "local")
+    turn = pl.int_range(pl.len())
+    wanted = turn.over("key") < max(FEWEST_MASKED, sample_size // 2)
+    for column in ("sense", "local"):
+        wanted |= (pl.col(column) >= 0) & (turn.over("key", column) < FEWEST_USES)
+    in_turn = uses[np.argsort(texts.priority(uses["sentence"].to_numpy()), kind="stable")]
+    kept = in_turn.join(senses, place, "left", maintain_order="left").filter(wanted)
+    return kept.select(uses.columns).sort("sentence", "start", "key")
 
 
 def with_neighbours(reader: Reader, uses: pl.DataFrame, period: int) -> pl.DataFrame:
@@ -59,7 +84,15 @@ def surround(
         unmasked = [w for w in near if inner and known.substitutes(w.key, period) is None]
         unseen = [word for word in near if known.vector(word.key, period) is None]
         few = sample(texts, unseen, period, sample_sizes.leaf)
-        many = sample(texts, unmasked, period, sample_sizes.neighbour)
+        # An indexed word is masked as the index would mask it, which then need not do so again.
+        indexed = [word for word in unmasked if known.has_senses(word.key)]
+        others = [word for word in unmasked if not known.has_senses(word.key)]
+        many = pl.concat(
+            [
+                to_mask(texts, known, indexed, period, sample_sizes.indexed),
+                sample(texts, others, period, sample_sizes.neighbour),
+            ]
+        )
         if few.is_empty() and many.is_empty():
             progress.advance(1 / len(layers))
             continue

@@ -5,6 +5,7 @@ import numpy as np
 from semgraph.settings import SUBSTITUTES
 
 RANK_WEIGHTS = 1 / np.arange(1, SUBSTITUTES + 1)
+POINTS = np.sqrt(RANK_WEIGHTS)
 
 
 def tally(substitutes: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -26,6 +27,20 @@ def tally(substitutes: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     return words[order], votes[order], support[order]
 
 
+def by_points(substitutes: np.ndarray) -> list[int]:
+    """Return word ids, best first, where each use gives a word 1/√rank points.
+
+    That ranks as well from 20 uses as one vote each does from 40 (docs/benchmarks.md).
+
+    >>> by_points(np.array([[7, 3, -1, -1, -1], [8, 3, -1, -1, -1], [-1, -1, -1, -1, -1]]))
+    [3, 7, 8]
+    """
+    offered = substitutes >= 0
+    words, which = np.unique(substitutes[offered], return_inverse=True)
+    points = np.bincount(which, np.broadcast_to(POINTS, substitutes.shape)[offered])
+    return list(words[np.argsort(-points, kind="stable")].tolist())
+
+
 def telling(
     substitutes: np.ndarray, inside: np.ndarray, count: int, rarity: np.ndarray
 ) -> list[int]:
@@ -33,6 +48,8 @@ def telling(
 
     The model offers a corpus's commonest words for any gap, so each counts by its `rarity`.
     """
+    masked = substitutes[:, 0] >= 0
+    substitutes, inside = substitutes[masked], inside[masked]
     words, _, support = tally(substitutes[inside])
     others, _, other_support = tally(substitutes[~inside])
     elsewhere = dict(zip(others.tolist(), other_support.tolist(), strict=True))

@@ -253,6 +253,11 @@ class Entries:
         uses = uses.with_columns(pl.Series("substitutes", found))
         return uses, part.changes.row(part.sorted_keys[key], named=True)
 
+    def sorted_uses(self, key: str, period: int) -> pl.DataFrame:
+        """Return the uses of a period that were sorted into senses, if any were."""
+        part = self._with_senses(key)
+        return pl.DataFrame(schema=USES) if part is None else part.uses[part.span(key, period)]
+
     def sizes(self, keys: Sequence[str], periods: int) -> np.ndarray:
         """Return the uses sorted into senses, for each of some words and each period."""
         sizes = np.zeros((len(keys), periods), int)

@@ -10,7 +10,7 @@ from semgraph.analysis import earliest
 from semgraph.analysis.recording import record
 from semgraph.analysis.sampling import in_sentences, sample, sort_words
 from semgraph.analysis.selection import Selection
-from semgraph.analysis.surrounding import surround, with_neighbours
+from semgraph.analysis.surrounding import surround, to_mask, with_neighbours
 from semgraph.models.hardware import cores
 from semgraph.pipeline.context import Context
 from semgraph.pipeline.runners.threads import Advance, Piece, Runner
@@ -180,10 +180,9 @@ def _draw_unmasked(
     words: Sequence[Selection],
     sample_size: int | None,
 ) -> None:
-    uses = with_neighbours(
-        context.reader, sample(context.texts, words, period, sample_size), period
-    )
     entries = context.contents.entries
+    uses = to_mask(context.texts, entries, words, period, sample_size)
+    uses = with_neighbours(context.reader, uses, period)
     done = [
         key
         for key, size in uses["key"].value_counts().iter_rows()

@@ -33,6 +33,12 @@ def _own_cache(tmp_path_factory):
     os.environ["SEMGRAPH_WORDNET_URL"] = ""  # no test downloads it
 
 
+@pytest.fixture
+def cold_cache(tmp_path_factory, monkeypatch):
+    """For tests that the models must really work in."""
+    monkeypatch.setenv("SEMGRAPH_CACHE", str(tmp_path_factory.mktemp("cold")))
+
+
 @pytest.fixture(scope="session")
 def study_path(request):
     """Built once for each state of the code that builds it. Tests must not change it."""

@@ -105,9 +105,15 @@ def spawn(function, *arguments):
     """Start a real process, forked from one that has done the slow imports and nothing else."""
     context = multiprocessing.get_context("forkserver")
     context.set_forkserver_preload(WARM)
-    process = context.Process(target=function, args=arguments)
+    folder = os.environ["SEMGRAPH_CACHE"]
+    process = context.Process(target=_with_cache, args=(folder, function, *arguments))
     process.start()
     return process
+
+
+def _with_cache(folder, function, *arguments):
+    os.environ["SEMGRAPH_CACHE"] = folder  # a fork has that of whichever test came first
+    function(*arguments)
 
 
 def run_to_end(function, *arguments):

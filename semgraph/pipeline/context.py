@@ -29,5 +29,5 @@ class Context:
     def reader(self) -> Reader:
         with self._lock:
             if self._reader is None:
-                self._reader = Reader(self.contents, self.models)
+                self._reader = Reader(self.contents, self.models, ahead=True)
             return self._reader

@@ -3,12 +3,14 @@
 import time
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext
+from functools import partial
 from importlib.metadata import version
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 from semgraph.analysis.choosing import frequent_words, suggest_targets
+from semgraph.analysis.earliest import MOST_FOR_A_WORD
 from semgraph.analysis.reading import Models
 from semgraph.analysis.selection import Selection, whole_word
 from semgraph.analysis.targets import given_targets
@@ -38,8 +40,8 @@ from semgraph.store.writing import Writer, writing
 
 NOT_BUILT_ON = ("sequential", "graphs")
 STEPS = {
-    "targets": (Step.TARGET_USES, Step.TARGET_SENSES),
-    "index": (Step.INDEX_USES, Step.INDEX_SENSES),
+    "targets": (Step.TARGET_USES, Step.TARGET_SENSES, Step.TARGET_EARLIEST),
+    "index": (Step.INDEX_USES, Step.INDEX_SENSES, Step.INDEX_EARLIEST),
     "near": (Step.TARGET_SUBSTITUTES, Step.TARGET_NEIGHBOURS),
     "around": (Step.INDEX_SUBSTITUTES, Step.INDEX_NEIGHBOURS),
 }
@@ -52,11 +54,13 @@ def run_job(
     settings: Settings,
     progress: Progress,
     scheduler: str | None = None,
+    hurried: bool = False,
 ) -> Report:
     """Build a study, or bring one up to date, and return each stage's seconds and uses.
 
     Given the study's own manifest for `documents`, its sentences and words stay as they are.
     With the address of a Dask `scheduler`, its workers do the stages' pieces.
+    A `hurried` build replaces a finished study as soon as it has senses, and graphs follow.
     """
     with _client(scheduler, progress) as client:
         if client is None:  # each worker names its own
@@ -64,7 +68,7 @@ def run_job(
         with downloads_shown(progress):
             models = Models(settings)
         with writing(out.absolute()) as writer:
-            job = Job(writer, documents, settings, models, progress)
+            job = Job(writer, documents, settings, models, progress, hurried)
             job.run(client)
     return {name: job.report[name] for name in RECIPES if name in job.report}
 
@@ -103,9 +107,10 @@ class Job:
         settings: Settings,
         models: Models,
         progress: Progress,
+        hurried: bool = False,
     ) -> None:
         self.writer, self.documents, self.settings = writer, documents, settings
-        self.models, self.progress = models, progress
+        self.models, self.progress, self.hurried = models, progress, hurried
         self.corpus = (
             documents.corpus if isinstance(documents, Manifest) else corpus_fingerprint(documents)
         )
@@ -116,9 +121,8 @@ class Job:
     def run(self, client: Any) -> None:
         settings, progress = self.settings, self.progress
         if self.writer.has_finished_study():
-            progress.say(
-                "The earlier study stays as it is until this build has finished.", lasting=False
-            )
+            until = "the new senses are ready" if self.hurried else "this build has finished"
+            progress.say(f"The earlier study stays as it is until {until}.", lasting=False)
         self._choose_dictionary()
         corpus = self._corpus_stage()
         context = Context(Contents(self.writer.folder, self._manifest()), self.models)
@@ -177,7 +181,8 @@ class Job:
 
         defined_by = self.writer.stages.get("dictionary", self.dictionary)
         read_with = [corpus, sense, settings.senses, defined_by, seed]
-        senses = [self._entries("targets", senses_stage, read_with, words, sizes.target)]
+        thorough = partial(senses_stage, least=MOST_FOR_A_WORD)
+        senses = [self._entries("targets", thorough, read_with, words, sizes.target)]
         if indexed:
             senses += [self._entries("index", senses_stage, read_with, indexed, sizes.indexed)]
         self._offer()
@@ -252,7 +257,7 @@ class Job:
 
     def _offer(self) -> None:
         """Let what is there be browsed, unless readers would lose a finished study."""
-        if not self.writer.has_finished_study():
+        if self.hurried or not self.writer.has_finished_study():
             self.writer.publish(self._manifest())
 
     def _suggested_targets(self) -> list[Selection]:

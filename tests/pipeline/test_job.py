@@ -41,6 +41,7 @@ class Stopping(Progress):
         self.notes.append(note)
 
 
+@pytest.mark.usefixtures("cold_cache")
 def test_the_same_seed_gives_the_same_bytes_even_after_interruptions(tmp_path_factory, tmp_path):
     tiny, out, progress, partial = make_tiny(tmp_path_factory), tmp_path / "study", Stopping(), []
     while True:
@@ -56,6 +57,7 @@ def test_the_same_seed_gives_the_same_bytes_even_after_interruptions(tmp_path_fa
     assert not any(str(tmp_path.parent).encode() in data for data in files(out).values())
 
 
+@pytest.mark.usefixtures("cold_cache")
 def test_the_real_models_give_the_same_bytes_again(study, tmp_path):
     copy = shutil.copytree(study.path, tmp_path / "study")
     for stage in ("near", "targets"):

@@ -9,6 +9,7 @@ from tiny import differing, make_tiny
 import semgraph
 from semgraph.corpus.documents import read_documents
 from semgraph.pipeline.stages.corpus import index_corpus
+from semgraph.pipeline.updating import update_study
 from semgraph.progress import Progress
 from semgraph.settings import Reading, choose
 from semgraph.store import documents
@@ -22,11 +23,13 @@ def tiny(tmp_path_factory):
 
 def test_other_periods_give_what_a_fresh_build_would(tiny, tmp_path, monkeypatch):
     monkeypatch.setattr(documents, "AT_ONCE", 25)
-    updated = semgraph.update(
-        shutil.copytree(tiny.study, tmp_path / "a"), periods="80y", quiet=True
-    )
+    copy = shutil.copytree(tiny.study, tmp_path / "study")
+    semgraph.open(copy).edit("state").note("Mine.")
+    update_study(copy, Progress(), "80y", tmp_path / "a")
+    assert differing(copy, tiny.study) == ["labels.json"]
     tiny.build(tmp_path / "b", periods="80y")
-    fresh = semgraph.open(tmp_path / "b")
+    updated, fresh = semgraph.open(tmp_path / "a"), semgraph.open(tmp_path / "b")
+    assert "Mine." in (updated.path / "labels.json").read_text()
     assert updated.periods == fresh.periods and len(fresh.periods) == 3
     assert updated.changes().equals(fresh.changes())
     assert updated.concordance("state").equals(fresh.concordance("state"))

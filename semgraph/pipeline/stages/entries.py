@@ -2,7 +2,9 @@
 
 import json
 from collections.abc import Callable, Sequence
+from itertools import chain
 from pathlib import Path
+from typing import Any
 
 import polars as pl
 
@@ -22,11 +24,6 @@ SHARD = 10_000  # uses that a model reads as one piece of work
 SORTED_AT_ONCE = 5000  # uses, unless one word has more
 USES = "uses.parquet"
 REACH = "reach.json"
-# After each reading, the search for earliest uses, and the uses a word that it may always read.
-SEARCHES = {
-    Step.TARGET_USES: (Step.TARGET_EARLIEST, earliest.MOST_FOR_A_WORD),
-    Step.INDEX_USES: (Step.INDEX_EARLIEST, 0),
-}
 
 
 def count_uses(folder: Path) -> int:
@@ -39,11 +36,15 @@ def senses_stage(
     runner: Runner,
     words: Sequence[Selection],
     sample_size: int | None,
-    steps: tuple[Step, Step],
+    steps: tuple[Step, Step, Step],
+    least: int = 0,
 ) -> None:
-    """Write the senses of words. `steps` are the reading and the sorting."""
-    shards = _in_shards(scratch, runner, steps[0], _draw, (words, sample_size), _read)
-    names = [shard.name for shard in shards]
+    """Write the senses of words. `steps` are the reading, the sorting and the search.
+
+    The search for earliest uses may always read `least` uses for each word.
+    """
+    samples = _samples(scratch, runner, _draw, words, sample_size)
+    names = [*chain(*_in_shards(runner, steps[0], samples, _read))]
     words, periods = sorted(words, key=lambda word: word.key), runner.context.contents.periods
     step = max(1, SORTED_AT_ONCE // (sample_size * len(periods))) if sample_size else 1
     pieces = [
@@ -52,14 +53,8 @@ def senses_stage(
     ]
     sorted_ = runner.run(steps[1], pieces, cores())
     # The search has a budget for all words together, and reads a sentence once for all of them.
-    searching, least = SEARCHES[steps[0]]
     (drawn,) = runner.run(None, [Piece(scratch / "early", _draw_early, (sorted_, words, least))], 1)
-    size = count_uses(drawn)
-    pieces = [
-        Piece(scratch / f"early-{at}", _read, (drawn, 0, at), min(SHARD, size - at))
-        for at in range(0, size, SHARD)
-    ]
-    names += [shard.name for shard in runner.run(searching, pieces, AT_ONCE)]
+    names += _in_shards(runner, steps[2], [drawn], _read)[0]
     pieces = [Piece(scratch / f"weighed-{s.name}", _weigh, (names, s, drawn)) for s in sorted_]
     _joined(runner.run(None, pieces, cores())).write(folder)
 
@@ -73,36 +68,33 @@ def neighbours_stage(
     steps: tuple[Step, Step],
 ) -> None:
     """Write what the words' graphs need. `steps` are their substitutes and their neighbours."""
-    shards = _in_shards(scratch, runner, steps[0], _draw_unmasked, (words, sample_size), _mask)
+    samples = _samples(scratch, runner, _draw_unmasked, words, sample_size)
     pieces = [
-        Piece(scratch / str(t), _surround, ([s.name for s in shards if _period(s) == t], words, t))
-        for t in range(len(runner.context.contents.periods))
+        Piece(scratch / str(t), _surround, (shards, words, t))
+        for t, shards in enumerate(_in_shards(runner, steps[0], samples, _mask))
     ]
     _joined(runner.run(steps[1], pieces, AT_ONCE)).write(folder)
 
 
-def _in_shards(
-    scratch: Path,
-    runner: Runner,
-    step: Step,
-    draw: Callable[..., None],
-    drawn_from: tuple,
-    read: Callable[..., None],
-) -> list[Path]:
-    """Draw each period's sample, and have a model read it in shards."""
+def _samples(scratch: Path, runner: Runner, draw: Callable[..., None], *drawn: Any) -> list[Path]:
+    """Draw each period's sample."""
     periods = range(len(runner.context.contents.periods))
-    pieces = [Piece(scratch / f"sample-{t}", draw, (t, *drawn_from)) for t in periods]
-    samples = runner.run(None, pieces, 1)
+    return runner.run(None, [Piece(scratch / f"sample-{t}", draw, (t, *drawn)) for t in periods], 1)
+
+
+def _in_shards(
+    runner: Runner, step: Step, samples: list[Path], read: Callable[..., None]
+) -> list[list[str]]:
+    """Have a model read samples, and return the names of each one's shards."""
     pieces = [
-        Piece(scratch / f"read-{t}-{at}", read, (samples[t], t, at), min(SHARD, size - at))
-        for t, size in enumerate(map(count_uses, samples))
-        for at in range(0, size, SHARD)
+        [
+            Piece(drawn.with_name(f"{drawn.name}-{at}"), read, (drawn, at), min(SHARD, size - at))
+            for at in range(0, size, SHARD)
+        ]
+        for drawn, size in zip(samples, map(count_uses, samples), strict=True)
     ]
-    return runner.run(step, pieces, AT_ONCE)
-
-
-def _period(shard: Path) -> int:
-    return int(shard.name.split("-")[1])
+    runner.run(step, [*chain(*pieces)], AT_ONCE)
+    return [[piece.folder.name for piece in own] for own in pieces]
 
 
 def _shard(drawn: Path, at: int) -> pl.DataFrame:
@@ -129,9 +121,7 @@ def _draw(
     uses.write_parquet(folder / USES, row_group_size=SHARD)
 
 
-def _read(
-    context: Context, folder: Path, advance: Advance, drawn: Path, period: int, at: int
-) -> None:
+def _read(context: Context, folder: Path, advance: Advance, drawn: Path, at: int) -> None:
     uses = _shard(drawn, at)
     seen = context.reader.vectors(uses, lambda count: advance(count / len(uses)))
     # One period's sentences lie together, whereas one word's are all over a large corpus.
@@ -191,10 +181,9 @@ def _draw_unmasked(
     uses.filter(~pl.col("key").is_in(done)).write_parquet(folder / USES, row_group_size=SHARD)
 
 
-def _mask(
-    context: Context, folder: Path, advance: Advance, drawn: Path, period: int, at: int
-) -> None:
+def _mask(context: Context, folder: Path, advance: Advance, drawn: Path, at: int) -> None:
     uses = _shard(drawn, at)
+    period = uses["period"][0]
     masked = context.reader.substitutes(uses, period, lambda count: advance(count / len(uses)))
     masked.write_parquet(folder / USES)
 

@@ -2,7 +2,7 @@
 
 import json
 import shutil
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -10,7 +10,7 @@ import numpy as np
 import polars as pl
 from safetensors.torch import save
 
-from semgraph.analysis.reading import read_top
+from semgraph.analysis.reading import model_key, read_top, top_digest
 from semgraph.analysis.selection import Selection
 from semgraph.models import tuning, word2vec
 from semgraph.models.hardware import cores, side_by_side, workers
@@ -21,7 +21,9 @@ from semgraph.pipeline.stages.sequential import train_sequential
 from semgraph.pipeline.stages.vectors import train_period
 from semgraph.progress import Parts, Progress, Step
 from semgraph.settings import Settings
+from semgraph.store import cache
 from semgraph.store.texts import Texts
+from semgraph.store.writing import fingerprint
 
 OTHERS = 5  # the most other periods whose tops are scored on a period's held-out sentences
 SHORT_SENTENCE = 5  # tokens; so many sentences as this allows are fetched to fill a budget
@@ -99,14 +101,22 @@ def tuned_stage(folder: Path, scratch: Path, runner: Runner) -> None:
     (folder / "losses.json").write_bytes(json.dumps(losses, indent=1).encode())
 
 
+def _tuning_key(context: Context, sentences: list[list[int]]) -> str:
+    """Name work on these sentences in the cache. A period whose text is unchanged finds it."""
+    settings = context.settings
+    model = model_key(settings.model, context.models.revisions["model"], "tuned")
+    return fingerprint(model, settings.tuning, settings.seed, sentences)
+
+
 def _tune(context: Context, folder: Path, advance: Advance, period: int) -> None:
     model, how = context.models.masked, context.settings.tuning
     sentences, held_out = tuning_sentences(context.texts, model, period, how.tokens)
-    total = sum(map(len, sentences)) * how.epochs
-    weights = tuning.tune(
-        model, sentences, how, context.settings.seed, lambda n: advance(n / total)
-    )
-    (folder / f"{period}.safetensors").write_bytes(save(weights))
+    key, total = f"top/{_tuning_key(context, sentences)}", sum(map(len, sentences)) * how.epochs
+    if (top := cache.fetch(key, cache.MODELS)) is None:
+        seed = context.settings.seed
+        top = save(tuning.tune(model, sentences, how, seed, lambda n: advance(n / total)))
+        cache.keep(key, top, cache.MODELS)
+    (folder / f"{period}.safetensors").write_bytes(top)
     (folder / "held-out.json").write_bytes(json.dumps(held_out).encode())
 
 
@@ -117,15 +127,33 @@ def _check(context: Context, folder: Path, advance: Advance, period: int, tops: 
     if held_out:
         others = [other for other in range(len(tops)) if other != period]
         spread = np.unique(np.linspace(0, len(others) - 1, OTHERS).round().astype(int))
-        scored = [period, *(others[i] for i in spread)]
-
-        def top(t: int) -> Weights:
-            advance(1 / (1 + len(scored)))
-            return read_top(tops[t], t)
-
-        tried: list[Callable[[], Weights]] = [dict, *(partial(top, t) for t in scored)]
-        untuned, own, *rest = tuning.held_out_losses(
-            context.models.masked, held_out, tried, context.settings.tuning, context.settings.seed
-        )
+        scored = [None, period, *(others[i] for i in spread)]
+        untuned, own, *rest = _losses(context, held_out, tops, scored, advance)
         row |= {"own": own, "untuned": untuned, "others": round(sum(rest) / len(rest), 4)}
     (folder / "loss.json").write_bytes(json.dumps(row).encode())
+
+
+def _losses(
+    context: Context,
+    held_out: list[list[int]],
+    tops: list[Path],
+    scored: list[int | None],
+    advance: Advance,
+) -> list[float]:
+    """Return the loss of each period's top, or for None that of the untuned model."""
+    key, settings = f"losses/{_tuning_key(context, held_out)}", context.settings
+    known: dict[str, float] = json.loads(cache.fetch(key, cache.MODELS) or b"{}")
+    names = {t: "" if t is None else top_digest(tops[t], t) for t in scored}
+    if lacking := [t for t, name in names.items() if name not in known]:
+
+        def top(t: int | None) -> Weights:
+            advance(1 / (1 + len(lacking)))
+            return {} if t is None else read_top(tops[t], t)
+
+        tried = [partial(top, t) for t in lacking]
+        found = tuning.held_out_losses(
+            context.models.masked, held_out, tried, settings.tuning, settings.seed
+        )
+        known |= {names[t]: loss for t, loss in zip(lacking, found, strict=True)}
+        cache.keep(key, json.dumps(known).encode(), cache.MODELS)
+    return [known[names[t]] for t in scored]

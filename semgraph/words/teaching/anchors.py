@@ -23,5 +23,5 @@ def anchors_of(
     }
     if not entries:
         return {}
-    read = partial(vectors.of_texts, word.key, progress=progress)
+    read = partial(vectors.of_texts, progress=progress)
     return dict(zip(entries, entry_vectors(list(entries.values()), read), strict=True))

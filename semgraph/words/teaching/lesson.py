@@ -63,7 +63,7 @@ class Lesson:
         )
         self._ids = pool["id"].to_list()
         self._material = Material(
-            self._vectors.of_uses(self.word, pool, progress),
+            self._vectors.of_uses(pool, progress),
             np.array([-1 if n is None else n for n in matched(places, self._ids)]),
             anchors_of(self._vectors, placed.chosen, offered, progress),
         )
@@ -205,7 +205,7 @@ class Lesson:
         uses = uses_up_to(placed.texts, placed.chosen, MOST_SORTED).unique(
             "id", maintain_order=True
         )
-        vectors = self._vectors.of_uses(self.word, uses, progress)
+        vectors = self._vectors.of_uses(uses, progress)
         progress.start(Step.SORTING)
         chances = sorter.chances_of(vectors)
         sense, chance = chances.argmax(1), chances.max(1)

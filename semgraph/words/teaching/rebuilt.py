@@ -65,7 +65,7 @@ def _place(words: Histories, chosen: Selection, progress: Progress) -> None:
         return
     progress.say(f"Finding your senses of “{chosen.name}” in its new sample.")
     senses, places = np.unique(np.array(matched(said, known["id"].to_list())), return_inverse=True)
-    read = partial(words.vectors.of_uses, chosen.key, progress=Progress())
+    read = partial(words.vectors.of_uses, progress=Progress())
     nothing = np.zeros(0, int)
     sorter = Sorter(Material(read(known), places), nothing, nothing, len(senses))
     found, seen = senses[sorter.chances_of(read(new)).argmax(1)], {}

@@ -28,6 +28,7 @@ class Description:
     phrase: str = ""
     definition: str | None = None
     unlisted: bool = False  # it plainly fits none of the dictionary's entries
+    named: bool = False  # its label is a name, and not a phrase that gives an example
 
 
 def sense_id(number: int) -> str:
@@ -59,9 +60,9 @@ def describe(
     `stored` is the word's row of changes, if these are the senses that it names and defines.
     """
     context, phrases = context_words(texts, chosen, uses), phrases_of(texts, uses)
-    labels, definitions, unlisted = (
+    labels, definitions, unlisted, named = (
         {sense_id(s): value for s, value in enumerate((stored or {}).get(column) or ())}
-        for column in ("labels", "definitions", "unlisted")
+        for column in ("labels", "definitions", "unlisted", "named")
     )
     senses, found = uses["sense"].to_numpy(), {}
     for sense, phrase in phrases.items():
@@ -73,5 +74,6 @@ def describe(
             phrase,
             definitions.get(sense),
             unlisted.get(sense, False),
+            named.get(sense, False),
         )
     return found

@@ -1,6 +1,7 @@
 """From a word's sorted uses to its findings, whoever sorted them."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import asdict
 from functools import cached_property
 from typing import Any
 
@@ -10,13 +11,14 @@ import polars as pl
 from semgraph.analysis.earliest import PLACE
 from semgraph.analysis.kinds import Kind, kind_of, traits
 from semgraph.analysis.selection import Selection, uses_of
-from semgraph.analysis.units import design_of, years_of
+from semgraph.analysis.units import Design, design_of, years_of
 from semgraph.senses import summary
-from semgraph.senses.change import change_p, drift_p
+from semgraph.senses.change import change_p
 from semgraph.senses.confounds import accounting_value
 from semgraph.senses.course import Course, Move, course_of
 from semgraph.senses.dating import Dated, date_move
 from semgraph.senses.intervals import shares_by_period, wilson
+from semgraph.senses.ranking import lead
 from semgraph.senses.summary import SIGNIFICANT, Confound, Finding
 from semgraph.settings import FEWEST_USES
 from semgraph.store.texts import Texts
@@ -69,8 +71,10 @@ class Outline:
         p = change_p(self.sense, self.times, self.units.test, self.texts.seed, self.units.strata)
         return float(f"{max(p, self.least_p):.3g}")
 
-    def drift_p(self, vectors: np.ndarray) -> float:
-        return float(f"{drift_p(vectors, self.times, self.units.test, self.texts.seed):.3g}")
+    def lead(self, vectors: np.ndarray) -> dict[str, float]:
+        """Return the columns that speak of a change which the senses may have missed."""
+        found = lead(vectors, self.times, self.units.test)
+        return {name: float(f"{value:.3g}") for name, value in asdict(found).items()}
 
     @cached_property
     def courses(self) -> list[Course]:
@@ -115,6 +119,13 @@ class Outline:
         against = (before - after) * (1 if move.rises else -1)
         other = int(against.argmax())
         return other if other != sense and against[other] > 0 else None
+
+    def _apart(self, sense: int, move: Move) -> float | None:
+        """The cosine distance of a sense from its counterpart, if both have centres."""
+        other = self._counterpart(sense, move)
+        if other is None or not {sense, other} <= self.centres.keys():
+            return None
+        return round(1 - float(self.centres[sense] @ self.centres[other]), 3)
 
     @cached_property
     def finding(self) -> Finding | None:
@@ -161,26 +172,21 @@ class Outline:
                 found.append((best[1], Confound(column, values[best[0]])))
         return max(found, key=lambda pair: pair[0])[1] if found else None
 
-    def _carried(self, labels: Sequence[str]) -> str | None:
-        """Tell of a move that would stand only if the uses of one source were independent."""
+    def _carried(self, labels: Sequence[str]) -> dict[str, str] | None:
+        """Return a move that would stand only if the uses of one source were independent."""
         unit = np.unique(self.units.test, return_inverse=True)[1]
         for sense in range(self.count if self.sense.min() < self.sense.max() else 0):
             if np.bincount(unit[self.sense == sense]).max(initial=0) >= FEWEST_USES:
                 counted = wilson(self.spans[0, sense], self.sampled.clip(1))
                 for move in course_of(counted, self.sampled):
                     if source := self._source(sense, move):
-                        return summary.carried_said(labels[sense], move, source, self.periods)
+                        return {
+                            "label": labels[sense],
+                            "before": summary.span_name(move.before, self.periods),
+                            "after": summary.span_name(move.after, self.periods),
+                            "source": source,
+                        }
         return None
-
-    def summary(self, labels: Sequence[str]) -> str:
-        if self.finding is None:
-            plain = summary.UNCLEAR if self.p < SIGNIFICANT else summary.NO_EVIDENCE
-            within = " within any one group" * self.design.within_groups
-            return self._carried(labels) or plain.replace("changed.", f"changed{within}.")
-        said = summary.summarise(self.finding, labels, self.periods)
-        if self.design.level == "stretch":
-            return f"{said} {THESE_TEXTS}"
-        return f"{said} {THESE_GROUPS}" if self.design.too_few_groups else said
 
     @property
     def opening(self) -> str | None:
@@ -196,15 +202,16 @@ class Outline:
     def row(self, labels: Sequence[str]) -> dict[str, Any]:
         """Return those columns of a word's row of changes that depend on its senses."""
         found = self.finding
-        row = {
+        row: dict[str, Any] = {
             "p": self.p,
             "period": self.opening,
-            "summary": self.summary(labels) if self.tested else summary.NO_EVIDENCE,
             "labels": list(labels),
             **dict(zip(("shares", "lows", "highs"), self.spans.round(3).tolist(), strict=True)),
             "traits": self.traits if self.p < SIGNIFICANT else None,
             "kind": found.kind if found else kind_of("", "", self.is_name),
             "moved": round(found.main.size, 4) if found else 0.0,
+            "apart": self._apart(found.sense, found.main) if found else None,
+            "carried": self._carried(labels) if self.tested and not found else None,
             "rose": None,
             "fell": None,
             "finding": None,
@@ -215,3 +222,17 @@ class Outline:
             row["fell" if found.main.rises else "rose"] = labels[found.other]
         row |= {move.verb: labels[found.sense] for move in found.course}
         return row | {"finding": summary.as_json(found, labels, self.periods)}
+
+
+def summary_of(row: Mapping[str, Any], design: Design) -> str:
+    """Put a row of changes into words. A study holds none, so better ones reach old studies."""
+    if row["carried"]:
+        return summary.carried_said(row)
+    if row["finding"] is None:
+        plain = summary.UNCLEAR if row["p"] < SIGNIFICANT else summary.NO_EVIDENCE
+        within = " within any one group" * design.within_groups
+        return plain.replace("changed.", f"changed{within}.")
+    said = summary.finding_said(row)
+    if design.level == "stretch":
+        return f"{said} {THESE_TEXTS}"
+    return f"{said} {THESE_GROUPS}" if design.too_few_groups else said

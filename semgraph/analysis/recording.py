@@ -91,7 +91,7 @@ def with_senses(
         "centres": stored,
         "definitions": [entry.definition if entry else None for entry in entries],
         "unlisted": unlisted.tolist(),
-        "drift_p": outline.drift_p(vectors_of(seen)),
+        **outline.lead(vectors_of(seen)),
         "early": early_by_vectors(uses),
     }
     return uses, row | outline.row(labels)

@@ -18,10 +18,10 @@ def print_history(history: History) -> None:
         if change.period:
             say(f"Change: {change.score:.2f} (p = {change.p:.2g})")
         say(change.summary + hidden_said(history))
-    if checked := " ".join(check_said(history)):
-        say(checked)
         for name, when in headline_figures(history).items():
             say(f"{name} {when}")
+    if checked := " ".join(check_said(history)):
+        say(checked)
     for edit in history.edits:
         if not edit.undone:
             say(f"{'Corrected' if edit.applies else 'Not applied'}: {edit.said}. {edit.remark}")
@@ -31,7 +31,7 @@ def print_history(history: History) -> None:
         earliest = (first.date or first.source) if first else "not sure" * bool(sense.candidates)
         context = ", ".join(sense.context[:5])
         rows.append(
-            (sense.id, sense.label, context, earliest, dated(sense.rise), dated(sense.fall))
+            (sense.id, sense.called, context, earliest, dated(sense.rise), dated(sense.fall))
         )
     table(["Sense", "Label", "Typical context", "Earliest use", "Rose", "Fell"], rows)
     if history.chronicle:

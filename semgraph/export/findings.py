@@ -44,7 +44,8 @@ def pictures_of_findings(study: Study, history: History) -> list[Pictured]:
     if finding and (column := next(iter(chronicle.columns), None)):
         held = chronicle.held_constant(column)
         shifts = (shift for shift in outline.design.shifts if shift.column == column)
-        caption = f"The share of “{finding['label']}”, with {column} held constant." + "".join(
+        called = next(sense.called for sense in history.senses if sense.id == finding["sense"])
+        caption = f"The share of the sense {called}, with {column} held constant." + "".join(
             f" The texts change too: {shift_said(shift, outline.periods)}." for shift in shifts
         )
         figure = held_chart(history, held, finding["sense"])

@@ -59,30 +59,6 @@ def change_p(
     return _permuted(statistic, layer, seed, _rarest_deal(len(when), unusual))
 
 
-def drift_p(vectors: np.ndarray, times: np.ndarray, units: np.ndarray, seed: int) -> float:
-    """Return the same chance for a steady drift of the uses' vectors, whatever their senses.
-
-    Topics drift too, so this shows no change of meaning. It says where one may have been missed.
-    """
-    order = np.argsort(units, kind="stable")
-    starts, sizes = np.unique(units[order], return_index=True, return_counts=True)[1:]
-    means = np.add.reduceat(vectors[order], starts) / sizes[:, None]
-    when = (np.add.reduceat(times[order], starts) / sizes).round(6)
-    if when.min() == when.max():
-        return 1.0
-    weights = sizes / (1 + USUAL_LIKENESS * (sizes - 1))
-    scores = (means - weights @ means / weights.sum()) * np.sqrt(weights)[:, None]
-    order = np.argsort(when, kind="stable")
-    scores, when, layer = _fewer(scores[order], when[order], np.zeros(len(when), int))
-    products, trend = (scores @ scores.T).astype(np.float32), _waves(when)[:, 0]
-    np.fill_diagonal(products, 0)
-
-    def statistic(deals: np.ndarray) -> np.ndarray:
-        return np.asarray(((trend[deals] @ products) * trend[deals]).sum(1))
-
-    return _permuted(statistic, layer, seed, _rarest_deal(len(when), len(when)))
-
-
 def _permuted(
     statistic: Callable[[np.ndarray], np.ndarray], layer: np.ndarray, seed: int, floor: float
 ) -> float:

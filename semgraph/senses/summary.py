@@ -1,8 +1,9 @@
 """A word's finding, and the sentences that say it and no more."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
+from itertools import pairwise
 from typing import Any
 
 from semgraph.senses.course import Course, Move, Stage, told
@@ -11,6 +12,7 @@ from semgraph.senses.dating import Dated
 SIGNIFICANT = 0.05
 NO_EVIDENCE = "There is no clear evidence that this word's senses changed."
 UNCLEAR = "The senses' shares shifted, but no one sense clearly rose or fell."
+ACCOUNTS = "Texts whose {column} is “{value}” account for most of that."
 GIVING_WAY = {"rose": "in place of", "fell": "giving way to"}
 KINDS = {
     "phrase": "The change is in a fixed phrase.",
@@ -57,35 +59,59 @@ def span_name(stage: Stage, periods: Sequence[str]) -> str:
     return f"{first[:4]}-{last[-4:]}" if years else f"{first} to {last}"
 
 
-def course_said(course: Course, periods: Sequence[str]) -> str:
+def called(label: str, named: bool | None = False) -> str:
+    """Return what follows "the sense". Unless a person `named` it, its label is only an example.
+
+    A sense may be older than its typical phrase, so no date may seem to be the phrase's.
+
+    >>> called("nuclear power"), called("want of funds (lack)"), called("lack", named=True)
+    ('as in “nuclear power”', 'as in “want of funds” (lack)', '“lack”')
+    """
+    phrase, bracket, gloss = label.partition(" (")
+    return f"“{label}”" if named else f"as in “{phrase}”{bracket}{gloss}"
+
+
+def called_in(row: Mapping[str, Any], label: str) -> str:
+    """Do that for one of the `labels` of a row of changes."""
+    return called(label, dict(zip(row["labels"], row["named"] or (), strict=False)).get(label))
+
+
+def course_said(stages: Sequence[Mapping[str, Any]]) -> str:
     """Return `rose from 0% of uses in 1790-1869 to 67% in 1870-1909, then fell to ...`."""
-    start = course[0].before
-    ends = [f"to {move.after.share:.0%} in {span_name(move.after, periods)}" for move in course]
-    first = f"{course[0].verb} from {start.share:.0%} of uses in {span_name(start, periods)}"
-    later = (f"{move.verb} {end}" for move, end in zip(course[1:], ends[1:], strict=True))
-    return ", then ".join([f"{first} {ends[0]}", *later])
+    said: list[str] = []
+    for before, after in pairwise(stages):
+        verb = "rose" if after["share"] > before["share"] else "fell"
+        start = f" from {before['share']:.0%} of uses in {before['periods']}" * (not said)
+        said.append(f"{verb}{start} to {after['share']:.0%} in {after['periods']}")
+    return ", then ".join(said)
 
 
-def summarise(found: Finding, labels: Sequence[str], periods: Sequence[str]) -> str:
-    said = f"The sense “{labels[found.sense]}” {course_said(found.course, periods)}"
-    if found.other is not None and len(found.course) == 1:
-        said += f", {GIVING_WAY[found.main.verb]} “{labels[found.other]}”"
-    remarks = [f"{said}.", KINDS.get(found.kind)]
-    if found.confound:
-        remarks.append(confound_said(found.confound))
-    elif found.source:
-        remarks.append(f"One source has most of those uses: {found.source}.")
+def displaced(row: Mapping[str, Any]) -> str | None:
+    """Return the label of the sense whose course mirrors that of a row's finding."""
+    found = row["finding"]
+    other: str | None = row["fell" if found["move"] == "rose" else "rose"]
+    return other if other != found["label"] else None
+
+
+def finding_said(row: Mapping[str, Any]) -> str:
+    found = row["finding"]
+    said = f"The sense {called_in(row, found['label'])} {course_said(found['stages'])}"
+    if other := displaced(row):
+        said += f", {GIVING_WAY[found['move']]} the sense {called_in(row, other)}"
+    remarks = [f"{said}.", KINDS.get(found["kind"])]
+    if confound := found["confound"]:
+        remarks.append(ACCOUNTS.format(**confound))
+    elif found["source"]:
+        remarks.append(f"One source has most of those uses: {found['source']}.")
     return " ".join(filter(None, remarks))
 
 
-def confound_said(confound: Confound) -> str:
-    return f"Texts whose {confound.column} is “{confound.value}” account for most of that."
-
-
-def carried_said(label: str, move: Move, source: str, periods: Sequence[str]) -> str:
+def carried_said(row: Mapping[str, Any]) -> str:
+    carried = row["carried"]
     return (
-        f"The share of “{label}” differs between {span_name(move.before, periods)} and "
-        f"{span_name(move.after, periods)}, but one source carries that change: {source}."
+        f"The share of the sense {called_in(row, carried['label'])} differs between "
+        f"{carried['before']} and {carried['after']}, but one source carries that change: "
+        f"{carried['source']}."
     )
 
 

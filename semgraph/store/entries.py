@@ -58,18 +58,18 @@ CHANGES = pl.Schema(
         "uses": pl.UInt32(),
         "score": pl.Float64(),
         "p": pl.Float64(),
-        **dict.fromkeys(("period", "summary", "rose", "fell"), pl.String()),
+        **dict.fromkeys(("period", "rose", "fell"), pl.String()),
         **dict.fromkeys(("labels", "definitions"), pl.List(pl.String)),
-        "unlisted": pl.List(pl.Boolean),
+        **dict.fromkeys(("unlisted", "named"), pl.List(pl.Boolean)),
         "pairs": pl.List(pl.Float32),
         **dict.fromkeys(("shares", "lows", "highs"), pl.List(pl.List(pl.Float32))),
         "joins": pl.List(pl.UInt16),
         "centres": pl.List(pl.Binary),
         "kind": pl.String(),
-        "moved": pl.Float64(),
-        "drift_p": pl.Float64(),
+        **dict.fromkeys(("moved", "apart", "odds", "promise"), pl.Float64()),
         "traits": pl.List(pl.String),
         "finding": FINDING,
+        "carried": pl.Struct(dict.fromkeys(("label", "before", "after", "source"), pl.String)),
         "early": pl.List(EARLY),
         "searched": pl.UInt32(),
     }
@@ -116,6 +116,9 @@ class Part:
         if means.schema["vector"] != pl.Binary:
             rows = [row.tobytes() for row in means["vector"].to_numpy()]
             means = means.with_columns(pl.Series("vector", rows, pl.Binary))
+        if "kind" not in changes:  # their labels list substitutes, and are no phrases
+            every = pl.col("labels").list.eval(pl.element().is_not_null())
+            changes = changes.with_columns(named=every)
         return cls(with_all(uses, USES), means, with_all(changes, CHANGES))
 
     def write(self, folder: Path) -> None:

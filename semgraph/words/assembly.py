@@ -35,6 +35,7 @@ from semgraph.graphs.components import peripheral_clusters
 from semgraph.graphs.shares import sense_shares
 from semgraph.senses.intervals import shares_by_period
 from semgraph.senses.substitutes import telling
+from semgraph.senses.summary import SIGNIFICANT
 from semgraph.settings import FEWEST_USES, Layers
 from semgraph.store.contents import Contents
 from semgraph.store.entries import Entries
@@ -105,11 +106,11 @@ class Word:
             return self.change
         named = self.uses.with_columns(sense=pl.Series(map(sense_id, self.uses["sense"])))
         described, outline = self._described(named, True), self.chronicle.outline
-        labels = [
-            described[sense_id(s)].label if sense_id(s) in described else ""
-            for s in range(outline.count)
-        ]
-        row = self.change | outline.row(labels)
+        senses = [described.get(sense_id(s), Description("", (), ())) for s in range(outline.count)]
+        row = self.change | outline.row([sense.label for sense in senses])
+        row["named"] = [sense.named for sense in senses]
+        if self.placed.changed and row["p"] >= SIGNIFICANT:
+            row |= {"odds": None, "promise": None}  # the user has followed up that lead
         if self.spans is not None and (self.placed.changed or (self.check and self.check.corrects)):
             row |= own_scores(self.spans)
         return row
@@ -321,7 +322,7 @@ class Word:
                 Sense(
                     sense, label, about.substitutes, about.context, note=notes.get(sense, ""),
                     phrase=about.phrase or label, definition=about.definition,
-                    unlisted=about.unlisted,
+                    unlisted=about.unlisted, named=about.named or method == "components",
                     **(self.chronicle.about(sense) if align == "pooled" else {}),
                 )
             )  # fmt: skip

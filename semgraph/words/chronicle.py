@@ -1,7 +1,7 @@
 """When a word's senses rose and fell, and in what company: its findings, as pages show them."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from functools import cached_property
 from typing import Any
 
@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from semgraph.analysis.descriptions import sense_id
-from semgraph.analysis.outline import Outline
+from semgraph.analysis.outline import Outline, summary_of
 from semgraph.errors import SemgraphError
 from semgraph.senses import summary
 from semgraph.senses.course import told
@@ -60,8 +60,8 @@ class Chronicle:
         """Return the headline, from the word's row of changes as it now is."""
         if not self.outline.tested:
             return Change(None, None, None, UNTESTED)
-        figures = (row[name] for name in ("score", "p", "period", "summary", "finding"))
-        return replace(Change(*figures), example=self._example)
+        said = summary_of(row, self.outline.design)
+        return Change(row["score"], row["p"], row["period"], said, row["finding"], self._example)
 
     @property
     def _example(self) -> Use | None:
@@ -98,7 +98,7 @@ class Chronicle:
 
     def course_said(self, sense: str) -> str | None:
         course = self.outline.courses[self._numbers[sense]] if sense in self._numbers else ()
-        return summary.course_said(course, self.outline.periods) if course else None
+        return summary.course_said(summary.stages_json(course, self.outline.periods)) or None
 
     def searched(self, sense: str) -> bool:
         """Say whether every use before a sense's last candidate was read."""

@@ -7,6 +7,8 @@ import numpy as np
 import polars as pl
 
 from semgraph.analysis.kinds import KINDS, Kind, kind_of
+from semgraph.analysis.outline import summary_of
+from semgraph.analysis.units import design_of
 from semgraph.errors import SemgraphError
 from semgraph.senses.course import least_move
 from semgraph.senses.intervals import worth
@@ -45,7 +47,7 @@ def ranking(
     """Return rows of `changes`, most changed first. docs/reference.md lists the columns.
 
     Sure changes of meaning come first, then sure changes of other kinds, and then the rest, of
-    which those come first whose senses or contexts give most reason for a closer look.
+    which those come first whose uses give most reason for a closer look.
     """
     from scipy.stats import false_discovery_control  # slow to import
 
@@ -59,24 +61,30 @@ def ranking(
     )
     if between:
         table = _between(table, contents.periods, *_pair(contents, between))
-    excess = strength(table["moved"].fill_null(0).to_numpy(), table["score"].to_numpy())
+    else:
+        rows = table.select("p", "labels", "named", "rose", "fell", "finding", "carried")
+        design = design_of(contents.texts)
+        said = [summary_of(row, design) for row in rows.iter_rows(named=True)]
+        table = table.with_columns(pl.Series("summary", said, pl.String))
+    sizes = table.select(pl.col("moved").fill_null(0), "apart", "score")
+    excess = strength(*sizes.to_numpy().T)
     sure = (pl.col("q") < SIGNIFICANT) & (
         pl.col("rose").is_not_null() | pl.col("fell").is_not_null()
     )
     table = table.with_columns(excess=excess.round(4)).sort(
         ~sure,
         sure & (pl.col("kind") != "meaning"),
-        pl.when(sure)
-        .then(-pl.col("excess"))
-        .otherwise(0 if between else pl.min_horizontal("p", "drift_p")),
+        -pl.when(sure).then("excess").otherwise(0 if between else pl.col("promise").fill_null(0)),
+        pl.col("score").neg() if between else "p",
         -pl.col("score"),
         "key",
     )
     share = pl.element().cast(pl.Float64).round(3).fill_nan(None)
     return _filtered(table.filter(kind=kind) if kind else table, fewest, names).select(
         pl.col("key").alias("word"),
-        "kind", "score", "excess", "p", "q", "drift_p", "uses", "name", "period", "rose",
+        "kind", "score", "excess", "p", "q", "odds", "uses", "name", "period", "rose",
         "fell", "summary", "finding", "labels",
+        pl.coalesce("named", pl.col("labels").list.eval(pl.element().is_null())),
         pl.col("shares").list.eval(pl.element().list.eval(share)),
     )  # fmt: skip
 
@@ -86,7 +94,7 @@ def for_spreadsheet(changes: pl.DataFrame) -> pl.DataFrame:
     found = pl.col("finding").struct
     return changes.with_columns(
         found.field("sense", "course", "move"), found.field("date").struct.unnest()
-    ).drop("labels", "shares", "finding")
+    ).drop("labels", "named", "shares", "finding")
 
 
 def _between(table: pl.DataFrame, periods: Sequence[str], a: int, b: int) -> pl.DataFrame:
@@ -96,16 +104,16 @@ def _between(table: pl.DataFrame, periods: Sequence[str], a: int, b: int) -> pl.
     table = table.with_columns(score=score).filter(pl.col("score").is_not_nan())
     about = table.select("p", "name", "labels", "traits", "centres", "shares", "lows", "highs")
     rows = [_moved(row, a, b) for row in about.iter_rows(named=True)]
-    columns = {name: CHANGES[name] for name in ("rose", "fell", "kind", "moved")}
+    columns = {name: CHANGES[name] for name in ("rose", "fell", "kind", "moved", "apart")}
     return table.with_columns(pl.DataFrame(rows, columns, orient="row")).with_columns(
         period=pl.lit(periods[b]), summary=pl.lit(""), finding=pl.lit(None, CHANGES["finding"])
     )
 
 
-def _moved(row: dict[str, Any], a: int, b: int) -> tuple[str | None, str | None, Kind, float]:
-    """The senses that surely rose and fell most, the kind of that change, and its size."""
+def _moved(row: dict[str, Any], a: int, b: int) -> tuple[Any, ...]:
+    """The senses that surely rose and fell most, the change's kind and size, and their distance."""
     if not row["labels"] or row["p"] >= SIGNIFICANT:
-        return None, None, kind_of("", "", row["name"]), 0.0
+        return None, None, kind_of("", "", row["name"]), 0.0, None
     spans = np.array([row[name] for name in ("shares", "lows", "highs")])[:, :, [a, b]]
     gains = spans[0, :, 1] - spans[0, :, 0]
     moves = np.nan_to_num(least_move(spans[0], worth(spans)) * np.sign(gains))
@@ -117,6 +125,7 @@ def _moved(row: dict[str, Any], a: int, b: int) -> tuple[str | None, str | None,
         row["labels"][moves.argmin()] if moves.min() < 0 else None,
         kind_of(traits[up], traits[down], row["name"], centres),
         float(abs(moves).max()),
+        1 - float(centres[0] @ centres[1]) if len(centres) == 2 and up != down else None,
     )
 
 

@@ -8,6 +8,7 @@ import polars as pl
 
 from semgraph.graphs.alignment import OVERLAP, PERSISTENCE, RESIDUAL, Link
 from semgraph.senses.dating import Dated
+from semgraph.senses.summary import called
 from semgraph.settings import Layers
 from semgraph.words.own.checked import Checked
 from semgraph.words.own.outcomes import Outcome
@@ -61,7 +62,8 @@ class Sense:
 
     `earliest_of_all` says that every use before it was read. `stages` are the turning points of
     the `course`, and `rise` and `fall` date its largest moves.
-    A sense is `unlisted` if it plainly fits none of the dictionary's entries.
+    A sense is `unlisted` if it plainly fits none of the dictionary's entries. Its `label` is
+    an example of it, unless it is `named`.
     """
 
     id: str
@@ -80,6 +82,12 @@ class Sense:
     stages: tuple[dict[str, Any], ...] = ()
     rise: Dated | None = None
     fall: Dated | None = None
+    named: bool = False
+
+    @property
+    def called(self) -> str:
+        """What follows "the sense" in a sentence that dates it."""
+        return called(self.label, self.named)
 
 
 @dataclass(frozen=True)

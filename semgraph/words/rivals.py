@@ -113,7 +113,7 @@ def _sense(contents: Contents, history: History, sense: str) -> _Line:
     outline, number = history.chronicle.outline, int(sense[1:]) - 1
     counts, own = frequency_of(contents.texts, outline.chosen), outline.sense == number
     total = counts["uses"].to_numpy()
-    name = f"{history.word} “{labels[sense]}”"
+    name = f"{history.word} {next(s.called for s in history.senses if s.id == sense)}"
     table = _table(counts, name, sense, np.where(total > 0, outline.spans[:, number], 0))
     stands_for = (total / outline.sampled.clip(1))[outline.period[own]]
     return _Line(name, table, outline.years[own], outline.units.test[own], stands_for)

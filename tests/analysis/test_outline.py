@@ -5,7 +5,7 @@ import polars as pl
 import pytest
 from invented import document, indexed, outlined, sorted_uses, yearly
 
-from semgraph.analysis.outline import Outline
+from semgraph.analysis.outline import Outline, summary_of
 from semgraph.analysis.selection import select
 from semgraph.senses.change import change_p
 from semgraph.words.chronicle import FIXED_MIX, Chronicle
@@ -13,10 +13,16 @@ from semgraph.words.chronicle import FIXED_MIX, Chronicle
 LABELS = ["mail", "job"]
 
 
+def said(outline, named=(True, True)):
+    return summary_of(outline.row(LABELS) | {"named": named}, outline.design)
+
+
 def test_the_row_the_summary_and_the_period_come_from_one_finding(tmp_path):
-    row = outlined(tmp_path, yearly(lambda year: year >= 1952)).row(LABELS)
-    assert row["summary"] == (
-        "The sense “job” rose from 0% of uses in 1900-1949 to 96% in 1950-1999, in place of “mail”."
+    outline = outlined(tmp_path, yearly(lambda year: year >= 1952))
+    row = outline.row(LABELS)
+    assert said(outline, named=(True, False)) == (
+        "The sense as in “job” rose from 0% of uses in 1900-1949 to 96% in 1950-1999, "
+        "in place of the sense “mail”."
     )
     assert (row["rose"], row["fell"], row["period"]) == ("job", "mail", "1950-1974")
     assert row["finding"]["date"] == {"year": 1952, "low": 1952, "high": 1952}
@@ -25,7 +31,7 @@ def test_the_row_the_summary_and_the_period_come_from_one_finding(tmp_path):
 
 def test_a_sense_that_came_and_went_is_told_whole(tmp_path):
     outline = outlined(tmp_path, yearly(lambda year: 1925 <= year < 1950))
-    assert outline.summary(LABELS) == (
+    assert said(outline) == (
         "The sense “job” rose from 0% of uses in 1900-1924 to 100% in 1925-1949, "
         "then fell to 0% in 1950-1999."
     )
@@ -33,15 +39,16 @@ def test_a_sense_that_came_and_went_is_told_whole(tmp_path):
 
 
 def test_stable_senses_are_no_change(tmp_path):
-    row = outlined(tmp_path, yearly(lambda year: 0.4)).row(LABELS)
+    outline = outlined(tmp_path, yearly(lambda year: 0.4))
+    row = outline.row(LABELS)
     assert row["p"] > 0.05 and row["finding"] is None and row["rose"] is None
-    assert row["summary"].startswith("There is no clear evidence")
+    assert said(outline).startswith("There is no clear evidence")
 
 
 def test_a_change_that_one_source_carries_says_so(tmp_path):
     corpus = yearly(lambda year: 0, uses=2)
     corpus[90, "text"] = document(np.random.default_rng(1), [("post", 1)] * 30)
-    summary = outlined(tmp_path, corpus).summary(LABELS)
+    summary = said(outlined(tmp_path, corpus))
     assert "one source carries that change" in summary and "table:91" in summary
 
 
@@ -69,7 +76,7 @@ def joined(corpus):
 def test_one_file_a_period_can_show_a_change(tmp_path):
     outline = outlined(tmp_path, joined(yearly(lambda year: year >= 1950)))
     assert outline.p < 1e-6 and outline.finding.sense == 1
-    assert outline.summary(LABELS).endswith("this speaks only for these texts.")
+    assert said(outline).endswith("this speaks only for these texts.")
 
 
 def test_one_file_a_period_raises_no_more_false_alarms(tmp_path):
@@ -86,7 +93,7 @@ def test_two_parties_as_groups_can_show_a_change(tmp_path):
     corpus = yearly(lambda year: 0.6 * (year >= 1950)).with_columns(party=pl.col("year") % 2)
     outline = outlined(tmp_path, corpus, group_column="party", periods="50y")
     assert outline.p < 1e-4
-    assert outline.summary(LABELS).endswith("this speaks only for these groups.")
+    assert said(outline).endswith("this speaks only for these groups.")
 
 
 def by_genre(change):
@@ -103,7 +110,7 @@ def by_genre(change):
 
 def test_a_genre_that_accounts_for_a_change_is_named_and_can_be_held_constant(tmp_path):
     outline = outlined(tmp_path, by_genre(change=False), periods="50y")
-    assert "Texts whose genre is “speech” account for most of that." in outline.summary(LABELS)
+    assert "Texts whose genre is “speech” account for most of that." in said(outline)
     assert np.ptp(outline.spans[0, 1]) > 0.35
     held = Chronicle(outline, {}, outline.uses).held_constant("genre").filter(sense="s2")
     assert np.ptp(held.filter(among=FIXED_MIX)["share"].to_numpy()) < 0.1

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from semgraph.senses.change import change_p, drift_p
+from semgraph.senses.change import change_p
 from semgraph.senses.course import course_of, told
 from semgraph.senses.dating import curves, date_move
 from semgraph.senses.earliest import SURE, UNSORTED, chances, evidence
@@ -57,16 +57,6 @@ def test_a_rise_and_fall_is_a_change_and_one_sense_is_none():
     senses = ((years // 50 == 1) & (np.arange(3000) % 3 == 0)).astype(int)
     assert change_p(senses, years, np.arange(3000), 0) < 1e-6
     assert change_p(senses * 0, years, years, 0) == 1
-
-
-def test_a_drift_of_the_vectors_is_told_from_chance():
-    rng, years = np.random.default_rng(0), np.arange(120) // 2
-
-    def vectors():
-        return rng.normal(size=(120, 32)) + rng.normal(size=(60, 32))[years]
-
-    assert np.mean([drift_p(vectors(), years, years, seed) < 0.05 for seed in range(300)]) <= 0.08
-    assert drift_p(vectors() + years[:, None] / 60, years, years, 0) < 0.001
 
 
 @pytest.mark.parametrize(

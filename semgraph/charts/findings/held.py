@@ -15,14 +15,14 @@ DASHES = ("solid", "dash", "dot")
 
 def held_chart(history: History, held: pl.DataFrame, sense: str, height: int = 400) -> go.Figure:
     """Return a line for each kind of text in a table from `Chronicle.held_constant`."""
-    label = next(s.label for s in history.senses if s.id == sense)
+    called = next(s.called for s in history.senses if s.id == sense)
     periods, own = [period.period for period in history.periods], sense_palette(history)(sense)
     figure = new_figure(
         height,
         xaxis=period_axis(periods),
         yaxis={"tickformat": ".0%", "range": [0, 1.02], "title": "Share of uses"},
         showlegend=True,
-        meta=file_title(f"{history.word}: “{label}”, with {held['column'][0]} held constant"),
+        meta=file_title(f"{history.word} {called}, with {held['column'][0]} held constant"),
     )
     for number, rows in enumerate(held.filter(sense=sense).partition_by("among")):
         if not rows["share"].count():

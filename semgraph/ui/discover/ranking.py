@@ -14,7 +14,7 @@ from semgraph.charts.sparkline import frequency_sparkline, shares_sparkline
 from semgraph.charts.style import GREY, colour
 from semgraph.charts.table import Column, probability, table_markup
 from semgraph.senses.dating import Dated
-from semgraph.senses.summary import GIVING_WAY, SIGNIFICANT
+from semgraph.senses.summary import GIVING_WAY, SIGNIFICANT, called_in, displaced
 from semgraph.study import Study
 from semgraph.ui import address
 from semgraph.ui.component import mount
@@ -24,6 +24,7 @@ from semgraph.words.discovery import Names, for_spreadsheet
 
 ROWS = 40  # shown at first, and added by each "Show more"
 MOST_ROWS = 10_000
+GOOD_ODDS = 10  # chance gives such odds to under one word in a hundred
 ALL = "All periods"
 NAMES = {"include": "Include names", "exclude": "Leave out names", "only": "Only names"}
 ARROWS = {"rose": "▲", "fell": "▼"}
@@ -37,7 +38,7 @@ CHANGE_COLUMNS = (
     Column(
         "Change",
         True,
-        "0 is no change. Words are ranked by the change that their samples make sure of.",
+        "0 is no change. Words are ranked by how far a sense surely moved, and how unlike it is.",
     ),
     Column("q", True, "How likely chance is to move shares so, among this many words"),
     Column("Uses", True),
@@ -151,17 +152,17 @@ def _link(word: str, **choices: str) -> str:
 def _what_changed(row: Mapping[str, Any]) -> str:
     def sense(label: str) -> str:
         fill = colour(row["labels"].index(label)) if label in row["labels"] else GREY
-        return f'<i class="sg-box" style="color:{fill}"></i>{escape(label)}'
+        return f'<i class="sg-box" style="color:{fill}"></i>{escape(called_in(row, label))}'
 
     tags = [KINDS[row["kind"]].lower()] * (row["kind"] != "meaning")
+    tags += ["could be chance"] * (row["q"] >= SIGNIFICANT)
     if found := row["finding"]:
         tags += ["one source"] * bool(found["source"] and not found["confound"])
         tags += [f"follows {found['confound']['column']}"] if found["confound"] else []
         shares = " → ".join(f"{stage['share']:.0%}" for stage in found["stages"])
         course = f'{found["course"]} <span class="sg-course">{shares}</span>'
-        other = row["fell" if found["move"] == "rose" else "rose"]
-        if other and other != found["label"]:
-            course += f", {GIVING_WAY[found['move']]} “{escape(other)}”"
+        if other := displaced(row):
+            course += f", {GIVING_WAY[found['move']]} the sense {escape(called_in(row, other))}"
         text = f"{sense(found['label'])}{_tags(tags)}<br><small>{course}</small>"
     else:
         moves = [
@@ -171,10 +172,10 @@ def _what_changed(row: Mapping[str, Any]) -> str:
         ]
         text = "<br>".join(moves) + _tags(tags) * bool(moves)
     if row["p"] >= SIGNIFICANT:
-        drifts = row["drift_p"] is not None and row["drift_p"] < SIGNIFICANT
-        text = f"<small>No clear evidence of change{', though its contexts drift' * drifts}</small>"
+        lead = ", but a finer sense may have come or gone" * ((row["odds"] or 0) >= GOOD_ODDS)
+        text = f"<small>No clear evidence of change{lead}</small>"
     elif row["q"] >= SIGNIFICANT:
-        text = "<small>Could be chance, among this many words</small>"
+        text = text or "<small>Could be chance, among this many words</small>"
     text = text or "<small>No one sense clearly rose or fell</small>"
     return f'<div title="{escape(row["summary"])}">{text}</div>'
 

@@ -70,7 +70,7 @@ def _show_courses(history: History) -> None:
     palette = sense_palette(history)
     rows = [
         (
-            f'<i class="sg-box" style="color:{palette(sense.id)}"></i>{escape(sense.label)}',
+            f'<i class="sg-box" style="color:{palette(sense.id)}"></i>{escape(sense.called)}',
             sense.course or "<small>no clear move</small>",
             *(
                 _year(date) or "<small>undated</small>" * (verb in (sense.course or ""))

@@ -7,7 +7,7 @@ from typing import Any
 from semgraph.analysis.descriptions import Description, sense_id
 from semgraph.words.own.placing import Placed
 
-STORED = {"labels": None, "definitions": None, "unlisted": False}
+STORED = {"labels": None, "definitions": None, "unlisted": False, "named": False}
 
 
 def still_stored(
@@ -31,5 +31,6 @@ def with_own(placed: Placed, described: Mapping[str, Description]) -> dict[str, 
     for n, about in found.items():
         if definition := placed.senses[n].definition:
             about = replace(about, definition=definition, unlisted=False)
-        own[sense_id(n)] = replace(about, label=names[n])
+        named = about.named or bool(placed.senses[n].name) or not (about.label or about.phrase)
+        own[sense_id(n)] = replace(about, label=names[n], named=named)
     return own

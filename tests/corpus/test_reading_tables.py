@@ -32,6 +32,11 @@ ROWS = [
 ]
 RECORDS = [dict(zip(HEADER, row, strict=True)) for row in ROWS]
 FRAME = pl.DataFrame(RECORDS)
+OTHER_SCRIPTS = {
+    "Poczta przyszła późno, a żołnierz czekał na list od matki.": "cp1250",
+    "Письмо пришло по почте только сегодня утром.": "cp1251",
+    "郵便は今朝やっと届きました。": "cp932",
+}
 
 
 @pytest.fixture
@@ -191,6 +196,31 @@ def test_a_stray_byte_is_refused_by_its_row(read, stray):
     content = as_csv().encode().replace(b"blog", b"blog" + stray)
     with pytest.raises(CorpusError, match=r"not UTF-8 in row 4, after .*his blog.*--encoding"):
         read("a.csv", content)
+
+
+@pytest.mark.parametrize("encoding", [None, "cp1252"])
+@pytest.mark.parametrize("text", OTHER_SCRIPTS)
+def test_a_stray_byte_garbles_no_script(read, text, encoding):
+    content = as_csv([("year", "text"), (1990, text), (1995, text), (2000, "a?b")]).encode()
+    with pytest.raises(CorpusError, match="not UTF-8 in row 4"):
+        read("a.csv", content.replace(b"?", b"\x92"), encoding=encoding)
+
+
+def test_a_row_of_utf8_in_another_encoding_is_refused(read):
+    content = ("year,text\n" + "1990,Größere Städte\n" * 50).encode("cp1252")
+    with pytest.raises(CorpusError, match="would give “BÃ¼rger”"):
+        read("a.csv", content + "2000,Die Bürger\n".encode())
+
+
+@pytest.mark.parametrize("text", OTHER_SCRIPTS)
+def test_letters_that_come_late_settle_the_encoding(read, text):
+    rows = [("year", "text"), (1990, "It was late. " * 3000), (2000, text * 20)]
+    assert read("a.csv", as_csv(rows).encode(OTHER_SCRIPTS[text])).table["text"][1] == text * 20
+
+
+def test_ascii_is_read_as_it_stands(read):
+    found = read("a.csv", "year,text\n1990,a +ZeVnLIqe- b\n2000,c ~{<:Ky~} d\x1a")
+    assert found.table["text"][0] == "a +ZeVnLIqe- b" and "UTF-8" not in "".join(found.notes)
 
 
 def test_a_given_encoding_settles_doubt_and_spares_unicode(read):

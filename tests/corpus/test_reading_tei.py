@@ -21,6 +21,8 @@ EDITION = "<bibl>Works, ed. Roe <date>1914</date></bibl>"
 LIFE = "<bibl><author>Doe <date when='1564'/></author><date>1620</date></bibl>"
 FIRST = "<bibl type='firstEdition'><date>1890</date></bibl>"
 DIARY = "<div when='1660-01'><p>Up</p></div><div><head><date when='1669'/></head><p>Bed</p></div>"
+PAMPHLET = "<text><front><docDate>{}</docDate></front><body><p>News</p></body></text>"
+PAMPHLETS = f"<group>{PAMPHLET.format(1605)}{PAMPHLET.format(1650)}</group>"
 
 
 def tei(body="<p>The post came.</p>", source=EDITION, profile="", beside=""):
@@ -73,6 +75,18 @@ DATES = {
     "letters in a novel": (tei(letter(1750, "One"), FIRST), ["1890"]),
     "corpus": (corpus("when='1650'", tei(), tei(letter(1655, "Two"))), ["1650", "1655"]),
     "corpus of a century": (corpus("from='1600' to='1700'", tei(source=LIFE)), ["1620"]),
+    "corpus made later": (corpus("when='2004'", tei(source=LIFE)), ["1620"]),
+    "origin": (tei(source=f"<history><origin notBefore='1605'/></history>{EDITION}"), ["1605"]),
+    "composed": (tei(beside=events(composition="when='1605'")), ["1605"]),
+    "received": (tei(profile="<correspAction><date>1605</date></correspAction>"), ["1605"]),
+    "imprint in words": (tei(source="<bibl>Doe, 1561-1626. Essays (York, 1605)</bibl>"), ["1605"]),
+    "a life beside": (tei(source=f"<date type='life' from='1561'/>{LIFE}"), ["1620"]),
+    "date as a paragraph": (tei("<div><p><date when='1605'/></p><p>Sir</p></div>"), ["1605"]),
+    "day as a number": (tei("<div n='1605-03-02'><p>Up</p></div>"), ["1605-03-02"]),
+    "headed": (tei("<div type='letter'><head>To Ann, May 1605</head></div>"), ["1605-05"]),
+    "numbered": (tei("<div type='letter'><head>Letter 1605</head></div>"), ["1914"]),
+    "edited": (tei(f"{letter(1650, 'One')}<div type='notes'><p>Many words</p></div>"), ["1650"]),
+    "group": (tei().replace("<body><p>The post came.</p></body>", PAMPHLETS), ["1605", "1650"]),
 }  # fmt: skip
 
 
@@ -118,6 +132,15 @@ TEXTS = {
     "a</p><byline>By Ann</byline><trailer>Finis</trailer><p>": "a\n\nBy Ann\n\nFinis",
     "no <gap extent='1 word'><desc>〈◊〉</desc></gap> came": "no […] came",
     "<w join='right'>to</w> <w>day</w> <pc>,</pc><w>Sir</w>": "today, Sir",
+    "<w join='right'>l'</w> <w>état</w> est une chose": "l'état est une chose",
+    "<s><w part='I'>par-</w><lb/><w part='F'>ty</w></s>": "party",
+    "Poſt-\namt, de<lb type='inWord'/>lay, lor∣de": "Poſtamt, delay, lorde",
+    "a <app><rdg wit='#A'/><rdg wit='#B'>post</rdg></app> came": "a post came",
+    "a <choice><unclear>port</unclear><unclear cert='high'>post</unclear></choice>": "a post",
+    "<name><forename>Ann</forename><surname>Lee</surname></name>": "Ann Lee",
+    "<expan>yo<ex>u</ex>r good <ex>lord</ex></expan>": "your good lord",
+    "post<ref>1</ref>, see <ref>2</ref>": "post, see 2",
+    "par<gap reason='page torn' extent='2 letters'/>ament": "parˑˑament",
 }  # fmt: skip
 
 

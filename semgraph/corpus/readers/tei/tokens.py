@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from semgraph.corpus.readers.hyphens import LINE_END, PARAGRAPH
+from semgraph.corpus.readers.hyphens import HYPHENS, LINE_END, PARAGRAPH
 from semgraph.corpus.readers.tagged import FUNCTION_WORDS, Token, hugs
 from semgraph.corpus.readers.tei.wording import JOIN, MARKERS, PAGE, SENTENCE, Element, Piece, Word
 
@@ -24,6 +24,9 @@ def sentences(pieces: Sequence[Piece]) -> Iterator[list[Token]]:
         if piece in (SENTENCE, PARAGRAPH):
             yield tokens
             tokens, joins_next = [], False
+            continue
+        if isinstance(piece, Word) and tokens and piece.element.get("part") in ("M", "F"):
+            tokens[-1] = tokens[-1]._replace(form=tokens[-1].form.rstrip(HYPHENS) + piece.form)
             continue
         if isinstance(piece, Word):
             join = piece.element.get("join")
@@ -47,5 +50,6 @@ def _annotation(word: Element) -> tuple[str, str]:
         return next((part for part in parts if part[1] not in FUNCTION_WORDS), parts[0])
     lemma = word.get("lemma") or word.get("hw") or ""
     universal = UNIVERSAL.search(word.get("msd", ""))
-    pos = universal[1] if universal else word.get("pos") or word.get("type") or word.get("ana", "")
+    tags = (word.get(key) for key in ("pos", "type", "ana", "msd"))
+    pos = universal[1] if universal else next(filter(None, tags), "")
     return " ".join(lemma.partition("|")[0].split()), " ".join(pos.lstrip("#").split())

@@ -216,3 +216,50 @@ def test_word_pdf_and_html(read):
     assert [why.partition(".")[0].partition(":")[0] for why in found.skipped["why"]] == [
         "a scan without text", "not a readable PDF", "not a readable Word file",
     ]  # fmt: skip
+
+
+def test_a_saved_page_has_its_date_and_no_menus(read):
+    page = (
+        '<script type="application/ld+json">{"datePublished": "1999-03-01T10:00Z"}</script><body>'
+        "<div id='top-menu'><a href='/'>Home</a></div><p style='display: none'>Cookies</p>"
+        "<p>The post<sup><a href='#n'>1</a></sup> came on the 2<sup>nd</sup>.</p>"
+        "<article>More</article></body>"
+    )
+    book = (
+        "<header id='pg-header'>*** START OF THE PROJECT GUTENBERG EBOOK *MAIL* ***</header><p>It"
+        "<span class='pagenum x'>[5]</span> came.</p><footer id='pg-footer'>*** END OF THE PROJECT"
+        " GUTENBERG EBOOK ***<p>Licence</p></footer>"
+    )
+    assert dated(read({"a.html": page, "Mail 1850.html": book})) == [
+        ("1850", "It came."), ("1999-03-01", "The post came on the 2nd.\n\nMore"),
+    ]  # fmt: skip
+
+
+def test_a_running_head_may_have_several_lines(read):
+    pages = [["LETTERS", f"Page {n}", word] for n, word in enumerate(["Un-", "sent", "mail"], 1)]
+    assert dated(read({"1900.pdf": as_pdf(*pages)})) == [("1900", "Unsent\nmail")]
+
+
+def test_numbers_of_books_pictures_and_drafts_are_no_years(read):
+    names = ["pg1661", "IMG_2031", "draft_0001", "draft_0002", "draft_1850", "draft_1900"]
+    assert read({f"{name}.txt": "Post" for name in names}).periods == ["1850", "1900"]
+
+
+def test_coha_without_its_ids(read):
+    files = {"mag_1920_1923.txt": "It 's late .", "nf_1930_2.txt": "Posts\tpost\tnn2\n"}
+    assert dated(read(files)) == [("1920", "It's late."), ("1930", "Posts")]
+
+
+def test_pages_of_tweets_and_posts_among_comments(read):
+    page = {"data": [{"created_at": year, "text": "Hi"} for year in (2020, 2021)], "meta": {"n": 2}}
+    link = "See t.co/x or <https://de.wikipedia.org/wiki/Müller> [now](/r/a)"
+    posts = [{"created_utc": 2001, "body": link}, {"created_utc": 2002, "selftext": "Post"}]
+    files = {
+        "a.jsonl": f"{json.dumps(page)}\n{json.dumps(page)}",
+        "b.jsonl": "\n".join(map(json.dumps, posts)),
+        "c.csv": "year,text,full_text\n2015,All of i…,All of it\n",
+    }
+    assert dated(read(files)) == [
+        ("2001", "See or now"), ("2002", "Post"), ("2015", "All of it"), ("2020", "Hi"),
+        ("2021", "Hi"),
+    ]  # fmt: skip

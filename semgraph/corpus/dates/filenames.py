@@ -27,8 +27,11 @@ LIKELY_YEARS = range(1450, 2040)
 DIGITS = re.compile(r"\d+")
 # The year in such a folder's name is when the files were made.
 COPY = re.compile(
-    r"(?<![a-z])(export|download|backup|scan|dump|digiti[sz]e)(s|n?e?d)?(?![a-z])", re.IGNORECASE
+    r"(?<![a-z])(export|download|upload|backup|scan|ocr|dump|digiti[sz]e)(s|n?e?d)?(?![a-z])",
+    re.IGNORECASE,
 )
+# The number of a Project Gutenberg book, a photograph or a page.
+NUMBERED = re.compile(r"(?<![a-z])(pg|img|dsc[nf]?|page)[-_ ]?\d{4}(?![-_.]?\d)", re.IGNORECASE)
 
 
 def dates_in_names(names: Iterable[str]) -> dict[str, str | None]:
@@ -39,7 +42,8 @@ def dates_in_names(names: Iterable[str]) -> dict[str, str | None]:
     >>> dates_in_names(["fic_1850_1923.txt", "mag_1901_7340.txt", "notes.txt"])
     {'fic_1850_1923.txt': '1850', 'mag_1901_7340.txt': '1901', 'notes.txt': None}
     """
-    stripped = _without_containers(_without_serials(list(names)))
+    stripped = {name: NUMBERED.sub("#", left) for name, left in _without_serials([*names]).items()}
+    stripped = _without_containers(stripped)
     candidates = {name: _candidates(left) for name, left in stripped.items()}
     if any(re.search(r"\d{4}[-_/](1[3-9]|[2-9]\d)(?!\d)", name) for name in candidates):
         # Beside 1850_17, the end of 1850_03 is a serial number too, and not March.
@@ -94,7 +98,10 @@ def _without_serials(names: Sequence[str]) -> dict[str, str]:
 
 
 def _counts_files(values: set[str]) -> bool:
-    others = sum(len(value) < 6 and not 1000 <= int(value) <= 2100 for value in values)
+    numbers = [int(value) for value in values if len(value) < 6]
+    others = sum(not 1000 <= number <= 2100 for number in numbers)
+    if all(number < 100 or number in LIKELY_YEARS for number in numbers):
+        others = 0  # counting does not leap from draft_0002 to draft_1850
     starts_at_1000 = {"1001", "1002", "1003"} <= values and min(values) >= "1000"
     return others > max(1, 0.2 * len(values)) or starts_at_1000
 

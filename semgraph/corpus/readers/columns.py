@@ -26,6 +26,7 @@ WHOLE_TWEETS = (
     *("retweeted_status.extended_tweet.full_text", "retweeted_status.full_text"),
     *("retweeted_status.text", "note_tweet.text", "extended_tweet.full_text", "full_text"),
 )
+POSTS = ("body", "selftext")
 COUNTER = re.compile(r"(id|no|nr|number|index|count|words|tokens|length|pages?)$")
 SAMPLE = 200  # values looked at in each column
 SHORTEST_PROSE = 20  # characters, on average
@@ -126,11 +127,16 @@ def text_column(where: str, cells: pl.DataFrame, reading: Reading, date: str | N
 
 
 def whole_texts(cells: pl.DataFrame, column: str) -> pl.Expr:
-    """Return the texts, with each tweet in full."""
-    is_tweets = column in ("text", "full_text") and "created_at" in cells.columns
-    fuller = [name for name in WHOLE_TWEETS if is_tweets and name in cells.columns]
-    cut = ["text"] if fuller and "text" in cells.columns else []
-    return pl.coalesce(*fuller, column, *cut)
+    """Return the texts, with each tweet in full, and Reddit's posts beside its comments."""
+    if column in POSTS and "created_utc" in cells.columns:
+        return pl.coalesce(column, *(name for name in POSTS if name in cells.columns))
+    fuller = [name for name in WHOLE_TWEETS if name in cells.columns]
+    if column not in ("text", "full_text") or not fuller:
+        return pl.col(column)
+    whole = pl.coalesce(*fuller, *(["text"] if "text" in cells.columns else []))
+    if "created_at" in cells.columns:
+        return whole
+    return pl.when(pl.col(column).str.contains("…")).then(whole).otherwise(column)
 
 
 def has_column(names: Iterable[str], name: str) -> bool:

@@ -106,7 +106,7 @@ def _read_text(
         return _documents(read_webpage(name, "".join(text)))
     if suffix in DELIMITED or (suffix not in VERTICAL and starts_like_a_table(text, reading)):
         return [read_delimited(name, text, reading, scratch)]
-    if is_coha(head):
+    if is_coha(name, head):
         return read_coha(name, text)
     if suffix in VERTICAL or is_vertical(head):
         return read_vertical(name, text, reading, remarks)

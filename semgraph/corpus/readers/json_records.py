@@ -15,6 +15,7 @@ from semgraph.corpus.readers.files import File, UnusableFile
 
 LINES = {".jsonl", ".ndjson", ".jl"}
 TWITTER_ARCHIVE = re.compile(r"\Awindow\.YTD\.[\w.]+ *=")  # what makes its JSON a script
+PAGE = "data"  # under which Twitter sends many tweets at once
 BATCH = 50_000  # records flattened at once
 
 
@@ -42,11 +43,12 @@ def read_json(file: File, text: Decoded, scratch: Scratch) -> Table:
 def _add_lines(table: Table, blocks: Iterable[str]) -> Table:
     number = 1
     for data in map(str.encode, blocks):
-        if (frame := _at_once(data.rstrip())) is not None:
+        if (frame := _at_once(data.rstrip())) is not None and frame.schema.get(PAGE) != pl.List:
             table.add(frame, number)
         else:
             lines = enumerate(data.splitlines(), number)
-            _add(table, [(n, _parse(line.rstrip(b", "))) for n, line in lines if line.strip()])
+            values = ((n, _parse(line.rstrip(b", "))) for n, line in lines if line.strip())
+            _add(table, [(n, record) for n, value in values for record in _on_page(value)])
         number += data.count(b"\n") or data.count(b"\r")
     return table
 
@@ -65,6 +67,11 @@ def _parse(line: str | bytes) -> Any:
         return json.loads(line, strict=False)
     except (ValueError, RecursionError):
         return None
+
+
+def _on_page(value: Any) -> list[Any]:
+    is_page = isinstance(value, dict) and isinstance(value.get(PAGE), list) and "meta" in value
+    return value[PAGE] if is_page and _holds_records(value[PAGE]) else [value]
 
 
 def _records(value: Any) -> list[Any]:
@@ -99,11 +106,11 @@ def _holds_records(part: Any) -> bool:
 
 
 def _add(table: Table, records: Sequence[tuple[int, Any]]) -> None:
-    flat = {n: dict(_fields(record)) for n, record in records if isinstance(record, dict)}
-    names = dict.fromkeys(key for record in flat.values() for key in record)
-    columns = [pl.Series(key, [r.get(key) for r in flat.values()], pl.String) for key in names]
-    table.broken += [(n, "not a valid JSON record") for n, _ in records if n not in flat]
-    table.add(pl.DataFrame(columns), list(flat))
+    flat = [(n, dict(_fields(record))) for n, record in records if isinstance(record, dict)]
+    names = dict.fromkeys(key for _, record in flat for key in record)
+    columns = [pl.Series(key, [record.get(key) for _, record in flat], pl.String) for key in names]
+    table.broken += [(n, "not a valid JSON record") for n, r in records if not isinstance(r, dict)]
+    table.add(pl.DataFrame(columns), [n for n, _ in flat])
 
 
 def _fields(record: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, str | None]]:

@@ -11,9 +11,14 @@ HTML = r"(?i)</(p|b|i|em|strong|div|span)>|<p>|<br ?/?>|<a href="
 BREAK = r"(?i)</?(p|div|br|li|h\d)\b[^<>]*>"
 TAG = r"</?[a-zA-Z][a-zA-Z\d]*(\s[^<>]*)?/?>"
 # An address ends before the full stop or the bracket that follows it.
-ADDRESS = r"(?:https?://|\bwww\.|\bpic\.twitter\.com/)(?:[!#-'*-;=?-~]|\([!-'*-~]*\))*[\w/=#)]"
+OPENING = (
+    r"(?i:https?://|\bwww\.)|\b(?:[a-z\d-]+\.)+(?:com|org|net|edu|gov|co|ly|be|de|uk|io|tv|me)/"
+)
+# Chinese follows an address without a space, so only the letters of alphabets are part of one.
+INSIDE = r"[!#-'*-;=?-~\p{Latin}\p{Cyrillic}\p{Greek}]"
+ADDRESS = rf"(?:{OPENING})(?:{INSIDE}|\([!-'*-~]*\))*[[{INSIDE}&&[\w/=#]])]"
 DELETED = ("[deleted]", "[removed]", "[deleted by user]", "[ Removed by Reddit ]")
-ANY = r"&#?\w+;|<[/a-zA-Z]|://|www\.|pic\.twitter|^\["
+ANY = r"&#?[[:word:]]+;|<[/a-zA-Z]|://|(?i:www)\.|\.[a-z]{2,3}/|\]\(/|^\["
 
 
 def without_markup(texts: pl.Series) -> pl.Series:
@@ -32,8 +37,10 @@ def without_markup(texts: pl.Series) -> pl.Series:
     entities = found["text"].str.extract_all(ENTITY).explode().drop_nulls().unique()
     if letters := {entity: _letter(entity) for entity in sorted(entities, key=len, reverse=True)}:
         found = found.select(text.str.replace_many(letters, leftmost=True))
-    unlinked = text.str.replace_all(rf"!?\[([^\[\]]*)\]\({ADDRESS}\)", "${1}")
-    found = found.select(unlinked.str.replace_all(f" ?{ADDRESS}", "").str.strip_chars())
+    unlinked = text.str.replace_all(rf"!?\[([^\[\]]*)\]\((?:{ADDRESS}|/[^\s()]*)\)", "${1}")
+    found = found.select(
+        unlinked.str.replace_all(f" ?(?:<{ADDRESS}>|{ADDRESS})", "").str.strip_chars()
+    )
     kept = found.select(pl.when(~text.is_in(["", *DELETED])).then(text))
     return texts.clone().scatter(marked, kept.to_series())
 

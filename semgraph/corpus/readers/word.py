@@ -8,7 +8,10 @@ from semgraph.corpus.readers.files import File, UnusableFile
 
 # Tracked changes count as accepted. Word keeps each text box twice, outside the running text.
 PARAGRAPHS = ".//w:p[not(ancestor::w:txbxContent)]"
-RUNS = ".//w:r[not(ancestor::w:txbxContent or ancestor::w:del or ancestor::w:moveFrom)]"
+RUNS = (
+    ".//w:r[not(ancestor::w:txbxContent or ancestor::w:del or ancestor::w:moveFrom"
+    " or w:rPr/w:vanish[not(@w:val='0' or @w:val='false')])]"
+)
 
 
 def read_word(file: File) -> str:

@@ -8,18 +8,25 @@ from semgraph.corpus.dates.parsing import parse_date
 from semgraph.corpus.readers.tagged import lines_of
 from semgraph.corpus.readers.text import Text
 
-STARTS = re.compile(r"\s*(?:\d+ of \d+ DOCUMENTS?|Do[ck]ument \d+ (?:von|de|of) \d+)\s*", re.I)
+STARTS = re.compile(
+    r"\s*(?:(?:FOCUS - )?\d+ of \d+ DOCUMENTS?|Do[ck]ument \d+ (?:von|de|of) \d+)\s*", re.I
+)
 ENDS = "End of Document"  # in Nexis Uni, where a line "Body" comes before the text
-BEFORE = "BYLINE|SECTION|LENGTH|DATELINE|HIGHLIGHT|SOURCE|HEADLINE|SHOW|AUTOR|RUBRIK|LÄNGE"
+BEFORE = (
+    "BYLINE|SECTION|LENGTH|DATELINE|HIGHLIGHT|SOURCE|HEADLINE|SHOW|EDITION|DISTRIBUTION|"
+    "ANCHORS|GUESTS|REPORTERS|AUTOR|RUBRIK|LÄNGE"
+)
 AFTER = (
     "LOAD-DATE|LANGUAGE|GRAPHIC|PUBLICATION-TYPE|DOCUMENT-TYPE|JOURNAL-CODE|URL|SUBJECT|PERSON|"
     "COMPANY|ORGANIZATION|GEOGRAPHIC|INDUSTRY|COUNTRY|CORRECTION|CORRECTION-DATE|TYPE|NOTES|"
+    "TICKER|ACC-NO|PUB-TYPE|"
     "UPDATE|SPRACHE|GRAFIK|PUBLICATION-TYP"
 )
 FIELD = re.compile(rf"({BEFORE}|{AFTER}): *(.*)", re.DOTALL)
 UNI_FIELD = re.compile(rf"({BEFORE}|LOAD-DATE): *(.*)", re.IGNORECASE)
 UNI_AFTER = re.compile(r"Graphic|Classification|Notes|Correction|Load-Date:.*|Copyright \d{4} .*")
 COPYRIGHT = re.compile(r"(Copyright|©) .{0,12}\d{4}")
+PART_OF_A_YEAR = re.compile(r"(\b\d\d?\.? \D{3,16}|^(Spring|Summer|Fall|Autumn|Winter),?) \d{4}\b")
 PAGE = re.compile(r"Page \d+ of \d+")
 
 
@@ -77,9 +84,9 @@ def _uni(name: str, lines: Sequence[str]) -> Text:
 
 
 def _is_date(line: str) -> bool:
-    """A year alone may be part of a title, unless a day stands before it: "2 mai 2010"."""
+    """A year may be part of a title, unless it follows a day or a season: "2 mai 2010"."""
     date = None if ": " in line else parse_date(line)
-    return bool(date and (len(date) > 4 or re.search(r"\b\d\d?\.? \D{3,16} \d{4}\b", line)))
+    return bool(date and (len(date) > 4 or PART_OF_A_YEAR.search(line)))
 
 
 def _article(name: str, body: Sequence[str], date: str | None, fields: dict[str, str]) -> Text:

@@ -6,7 +6,6 @@ import sys
 
 SPEED = ("substitutes", "reading", "words", "pages")
 SLOW = (
-    "building",
     "planted",
     "sampling",
     "cleaning",

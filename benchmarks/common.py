@@ -62,6 +62,11 @@ def _pipeline(model: str) -> Any:
     return pipeline("fill-mask", model=model, device=device())
 
 
+def with_mask(fill: Any, text: str, start: int, end: int) -> str:
+    """The pipeline fails on a sentence longer than the model's 512 tokens."""
+    return f"{text[max(0, start - 700) : start]}{fill.tokenizer.mask_token}{text[end : end + 700]}"
+
+
 def pipeline_rate(model: str, uses: pl.DataFrame) -> dict[str, float]:
     """Return the uses a second of the `fill-mask` pipeline, on all cores, called in two ways."""
     import torch
@@ -69,12 +74,7 @@ def pipeline_rate(model: str, uses: pl.DataFrame) -> dict[str, float]:
     from semgraph.models.hardware import workers
 
     fill = _pipeline(model)
-    mask = fill.tokenizer.mask_token
-    # The pipeline fails on a sentence longer than the model's 512 tokens.
-    texts = [
-        f"{text[max(0, start - 700) : start]}{mask}{text[end : end + 700]}"
-        for text, start, end in uses.select("text", "start", "end").iter_rows()
-    ]
+    texts = [with_mask(fill, *use) for use in uses.select("text", "start", "end").iter_rows()]
     torch.set_num_threads(workers())
     fill(texts[:4])
     plain = timed(lambda: fill(texts))[1]

@@ -1,0 +1,1 @@
+"""Builds and single words, timed beside an earlier version and plain transformers scripts."""

@@ -5,6 +5,7 @@ from pathlib import Path
 import polars as pl
 
 from semgraph.corpus.chunks import detached
+from semgraph.corpus.dates.parsing import year_of
 from semgraph.corpus.index.language import language_fault
 from semgraph.corpus.index.sentences import split_sentences
 from semgraph.corpus.readers import columns
@@ -46,10 +47,12 @@ def preview(corpus: Path, encoding: str | None = None) -> Preview:
     tables = [t for t in rows.tables if not t.fault or t.fault in rows.doubts]
     if not tables and not rows.dates:
         tables = sorted((t for t in rows.tables if t.head.height), key=lambda t: -t.head.width)
+    tables = [table for table in tables if not _lacks_dates(table)] or tables
     kinds = {tuple(table.head.columns): table for table in reversed(tables)}
     excerpts = [_of_table(table) for table in tables if kinds[tuple(table.head.columns)] is table]
     texts, prose = _sample(rows)
-    if texts.height and not any(table.describes for table in tables):
+    are_skipped = bool(rows.dates) and not texts["Date"].count()
+    if texts.height and not are_skipped and not any(table.describes for table in tables):
         of_files = Excerpt(
             source=None, columns=texts.columns, rows=_cut(texts), date_column="Date",
             text_column="Text",
@@ -74,6 +77,13 @@ def preview(corpus: Path, encoding: str | None = None) -> Preview:
         language=language,
         sentence_length=words / len(sentences) if words else 20,
     )
+
+
+def _lacks_dates(table: Seen) -> bool:
+    """Say whether a short table's dates are all unreadable, as in a sheet of notes."""
+    if table.date is None or table.describes or table.head.height >= FIRST_ROWS:
+        return False
+    return not any(map(year_of, table.head[table.date].drop_nulls()))
 
 
 def _of_table(table: Seen) -> Excerpt:

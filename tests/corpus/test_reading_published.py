@@ -263,3 +263,13 @@ def test_pages_of_tweets_and_posts_among_comments(read):
         ("2001", "See or now"), ("2002", "Post"), ("2015", "All of it"), ("2020", "Hi"),
         ("2021", "Hi"),
     ]  # fmt: skip
+
+
+def test_word_has_no_hidden_text_and_no_word_across_a_page_break(read):
+    inserted = (
+        "</w:t><w:br w:type='page'/></w:r><w:r><w:rPr><w:vanish/></w:rPr><w:t>Hidden</w:t></w:r>"
+        "<w:r><w:t>came"
+    )
+    assert dated(read({"1850.docx": as_word("Post", inserted=inserted)})) == [
+        ("1850", "Post\ncame")
+    ]

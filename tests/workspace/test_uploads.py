@@ -190,3 +190,9 @@ def test_a_damaged_file_is_skipped_and_the_rest_kept():
 def test_an_upload_of_which_nothing_can_be_read_names_each_cause():
     with pytest.raises(CorpusError, match=r"a\.png is not a kind of file.* b\.txt is empty"):
         shown(("a.png", b"PNG"), ("b.txt", b""))
+
+
+def test_the_preview_leaves_out_notes_that_have_no_date():
+    files = {"a.csv": "date,text\nsee b,The notes\n", "b.csv": TABLE, "notes.txt": "About it"}
+    found = preview(uploads.corpus_of(receive(("a.zip", zipped(files))).upload))
+    assert [excerpt.source for excerpt in found.excerpts] == ["b.csv"]

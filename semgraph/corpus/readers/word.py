@@ -25,5 +25,7 @@ def read_word(file: File) -> str:
         raise UnusableFile(
             file.name, "is not a readable Word file. Save it again as .docx, without a password."
         ) from None
+    for mark in body.xpath(".//w:br"):
+        mark.attrib.clear()  # or the words on either side of a page break would be joined
     paragraphs = ("".join(run.text for run in p.xpath(RUNS)) for p in body.xpath(PARAGRAPHS))
     return "\n\n".join(paragraph for paragraph in paragraphs if paragraph.strip())

@@ -2,12 +2,11 @@
 
 import streamlit as st
 
-from semgraph.charts.network.panels import panel_of
 from semgraph.charts.shares import shares_chart
 from semgraph.ui.controls import choose_layers, choose_method, choose_option
 from semgraph.ui.demand import offer_refining, require
 from semgraph.ui.figure import show_figure
-from semgraph.ui.network import captions_of, current_period, show_networks
+from semgraph.ui.network import current_period, finish_networks, show_word
 from semgraph.ui.page import set_up
 from semgraph.ui.text import heading, note, plain_errors
 from semgraph.ui.word.checking import show_check
@@ -59,7 +58,7 @@ with plain_errors():
         note(" ".join(history.remarks))
     graph, shares = st.columns([3, 2], gap="medium")
     with graph:
-        show_networks(chosen.key, [panel_of(history)], captions_of(history), period, colouring)
+        show_word(history, period, colouring)
     with shares:
         show_figure(shares_chart(history, 440), f"{history.word} shares", history.shares(), history)
         with st.container(key="beside-download", horizontal=True, vertical_alignment="center"):
@@ -85,6 +84,7 @@ with plain_errors():
     with st.container(width=720):
         show_samples(history)
         note("Repeated sentences and boilerplate are counted among the uses, but sampled once.")
+    finish_networks(history)
 
 open_corrector(study)
 show_evidence(study)

@@ -18,7 +18,8 @@ from semgraph.ui.page import set_up
 from semgraph.ui.text import heading, note, plain_errors
 from semgraph.ui.word.evidence import show_evidence
 from semgraph.ui.word_box import current_word, look_up, word_box
-from semgraph.words.assembly import ALIGNS, UNALIGNED
+from semgraph.words.assembly import ALIGNS
+from semgraph.words.grouping import UNALIGNED
 from semgraph.words.history import History
 
 MOST_OVERLAP = 6

@@ -31,7 +31,8 @@ def sense_palette(history: History) -> Palette:
     periods, crowd = defaultdict[str, set[int]](set), 0
     for t, period in enumerate(history.periods):
         present = {share.sense for share in period.shares if share.share}
-        present |= {cluster.sense for cluster in period.clusters if cluster.words}
+        if history.align != "pooled":  # a pooled sense has uses wherever it has a cluster
+            present |= {cluster.sense for cluster in period.clusters if cluster.words}
         crowd = max(crowd, len(present))
         for sense in present:
             periods[sense].add(t)

@@ -68,7 +68,7 @@ def period_axis(periods: Sequence[str]) -> dict[str, Any]:
 
 def gaps(periods: Sequence[Period]) -> dict[str, list[dict[str, Any]]]:
     """Return the layout that shades each period with too few uses, and says how many it has."""
-    missing = [(t, period) for t, period in enumerate(periods) if period.graph is None]
+    missing = [(t, period) for t, period in enumerate(periods) if period.too_few]
     band = {"type": "rect", "yref": "paper", "y0": 0, "y1": 1, "fillcolor": GAP, "layer": "below"}
     label = {"yref": "paper", "y": 0.5, "showarrow": False, "textangle": -90}
     return {

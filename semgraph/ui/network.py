@@ -10,12 +10,12 @@ import pyvis
 import streamlit as st
 from streamlit.components.v1 import declare_component
 
-from semgraph.charts.network.figure import period_graph
+from semgraph.charts.network.figure import period_graph, placed_first
 from semgraph.charts.network.graphml import edges_table
 from semgraph.charts.network.interactive import Key
 from semgraph.charts.network.layout import USUAL, Canvas
 from semgraph.charts.network.packing import Packer
-from semgraph.charts.network.panels import Panel, Scene
+from semgraph.charts.network.panels import UNDER_WAY, Panel, Scene, panel_of
 from semgraph.charts.style import RESIDUAL_COLOUR
 from semgraph.charts.timeline import sample_note
 from semgraph.ui import address
@@ -36,12 +36,33 @@ def captions_of(history: History) -> dict[str, str]:
 
 
 def current_period(history: History) -> str:
-    """Return the period chosen, or else the one of most change, or the last with a graph."""
-    drawn = [period.period for period in history.periods if period.graph is not None]
+    """Return the period chosen, or else the one that the word opens on."""
+    drawn = [period.period for period in history.periods if not period.too_few]
     if st.session_state.pop("from-graph", False) and address.recall("period") not in drawn:
         address.remember(period=None)
-    usual = (history.change and history.change.period) or next(reversed(drawn), None)
-    return address.recall_option("period", [period.period for period in history.periods], usual)
+    return address.recall_option("period", [p.period for p in history.periods], history.opening)
+
+
+def show_word(history: History, period: str, colouring: str) -> None:
+    """Draw one word's networks. Of many, only the first is drawn until `finish_networks`."""
+    t = placed_first(history)
+    # The scale of similarities is that of all periods.
+    alone = t is not None and history.periods[t].period == period and colouring != "similarity"
+    st.session_state["unfinished"] = alone = alone and st.session_state.get("drawn") != history.key
+    if not alone:
+        st.session_state["drawn"] = history.key
+    panel = panel_of(history, only=t if alone else None)
+    show_networks(history.key, [panel], captions_of(history), period, colouring)
+
+
+def finish_networks(history: History) -> None:
+    """Make the graphs that `show_word` left out, and run the page again. It opens no dialog."""
+    if st.session_state["unfinished"]:
+        for period in history.periods:
+            # Streamlit can end a run that the user has overtaken whenever its state is used.
+            _ = period.graph, st.session_state["unfinished"]
+        st.session_state["drawn"] = history.key
+        st.rerun()
 
 
 def open_neighbour(panel: int, word: str) -> None:
@@ -195,5 +216,5 @@ def _frame(scene: Scene, packer: Packer, k: int, t: int, period: str) -> dict[st
     drawn, subtitles = scene.network(k, t), scene.panels[k].subtitles
     frame = {"period": period, "subtitle": subtitles[t] if subtitles else "", "legend": []}
     if isinstance(drawn, str):
-        return frame | {"nodes": [], "edges": [], "message": drawn}
+        return frame | {"nodes": [], "edges": [], "message": drawn, "gap": drawn != UNDER_WAY}
     return frame | packer.pack(drawn) | {"message": ""}

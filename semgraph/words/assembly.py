@@ -1,9 +1,9 @@
 """Put a word's history together, by either method and under any alignment."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import cache, cached_property, partial
 from typing import Any
 
 import networkx as nx
@@ -25,16 +25,10 @@ from semgraph.errors import SemgraphError
 from semgraph.graphs.alignment import (
     RESIDUAL,
     Alignment,
-    Link,
-    align_to_history,
-    align_to_previous,
     fold_residual,
-    unaligned,
 )
-from semgraph.graphs.components import peripheral_clusters
 from semgraph.graphs.shares import sense_shares
 from semgraph.senses.intervals import shares_by_period
-from semgraph.senses.substitutes import telling
 from semgraph.senses.summary import SIGNIFICANT
 from semgraph.settings import FEWEST_USES, Layers
 from semgraph.store.contents import Contents
@@ -42,7 +36,16 @@ from semgraph.store.entries import Entries
 from semgraph.store.labels.scheme import NO_SCHEME, Scheme
 from semgraph.words.chronicle import Chronicle
 from semgraph.words.firsts import centres_of
+from semgraph.words.grouping import (
+    UNALIGNED,
+    Grouping,
+    aligned,
+    by_islands,
+    cluster_words,
+    pooled_links,
+)
 from semgraph.words.history import Cluster, History, Period, Sense, Share, Use
+from semgraph.words.later import completed_later, later
 from semgraph.words.own.checked import checked
 from semgraph.words.own.descriptions import still_stored, with_own
 from semgraph.words.own.outcomes import outcomes
@@ -50,18 +53,10 @@ from semgraph.words.own.placing import HIDDEN, Placed
 from semgraph.words.own.shares import own_scores, own_spans, sense_counts
 
 ALIGNS = {"usage": ("pooled", "previous", "history"), "components": ("history", "previous")}
-UNALIGNED = "unaligned"
 EXAMPLES = 3
-CLUSTER_WORDS = 6  # the substitutes by which a cluster of uses is aligned
 
-
-@dataclass(frozen=True)
-class Grouping:
-    """One period before alignment: its graph, its clusters, and each use's cluster, or -1."""
-
-    graph: nx.Graph | None
-    words: list[tuple[str, ...]]
-    members: np.ndarray
+Shares = dict[str, Sequence[Any]]  # one period's share, low and high, by sense
+Examples = dict[tuple[int, str], tuple[Use, ...]]  # by period and sense
 
 
 class Word:
@@ -139,25 +134,25 @@ class Word:
         if (column, layers) not in self._groupings:
             self._groupings[column, layers] = list(self._group(column, layers))
         groupings = self._groupings[column, layers]
-        alignment = _align(groupings, align, overlap)
+        alignment = aligned(groupings, align, overlap)
         if method == "components" and align != UNALIGNED:
             alignment = fold_residual(alignment, persistence)
 
         # Under `pooled` a use has its sense even in a gap; otherwise it has none there.
         of_uses: list[str | None] = []
         for grouping, named in zip(groupings, alignment.senses, strict=True):
-            sorted_here = method == "usage" and (align == "pooled" or grouping.graph is not None)
+            sorted_here = method == "usage" and (align == "pooled" or not grouping.too_few)
             outside = RESIDUAL if sorted_here else None
             of_uses += [named[c] if c >= 0 else outside for c in grouping.members.tolist()]
         typical = self.uses["typical"] if method == "usage" else self._votes_inside(groupings)
         uses = self.uses.with_columns(pl.Series("sense", of_uses, pl.String), typical=typical)
         ranked = uses.sort("typical", "sentence", "start", descending=[True, False, False])
-        spans = self._spans(uses["sense"], align) if method == "usage" else {}
-        periods = [
-            self._period(t, method, grouping, senses, spans)
-            for t, (grouping, senses) in enumerate(zip(groupings, alignment.senses, strict=True))
-        ]
-        senses = self._senses(method, align, uses, periods)
+        shares, ids = self._shares(method, align, groupings, alignment, uses["sense"])
+        examples = cache(partial(_examples, ranked))
+        periods = tuple(
+            self._period(t, method, grouping, alignment.senses[t], shares[t], ids, examples)
+            for t, grouping in enumerate(groupings)
+        )
         forms = forms_of(self.texts, self.chosen).with_columns(pl.col("uses").arr.sum())
         return History(
             word=self.chosen.name,
@@ -166,9 +161,9 @@ class Word:
             remarks=remarks_on(self.texts, self.chosen),
             method=method,
             align=align,
-            senses=senses,
-            periods=tuple(_with_every_sense(p, senses, ranked, t) for t, p in enumerate(periods)),
-            links=tuple(alignment.links),
+            senses=self._senses(method, align, uses, periods, ids),
+            periods=periods,
+            links=later(pooled_links, groupings) if align == "pooled" else tuple(alignment.links),
             change=self.chronicle.change(self.outline) if method == "usage" else None,
             chronicle=self.chronicle if align == "pooled" else None,
             uses=ranked.select(
@@ -182,35 +177,31 @@ class Word:
         )  # fmt: skip
 
     def _group(self, column: str, layers: Layers) -> Iterator[Grouping]:
-        name = self.chosen.name
-        for t, neighbours in enumerate(self.neighbours):
-            substitutes = self.substitutes[self.period == t]
-            members = np.full(len(substitutes), -1)
-            if column != "components":
-                members = self.uses[column].to_numpy()[self.period == t]
-            graph = None
-            if len(substitutes) >= FEWEST_USES:
+        """Only the components method needs a period's graph to know its clusters."""
+        of_uses = None if column == "components" else self.uses[column].to_numpy()
+        for t in range(len(self.periods)):
+            substitutes = self.substitutes[here := self.period == t]
+            enough = len(substitutes) >= FEWEST_USES
+            if of_uses is not None:
+                graph = later(self._graph, t, column, layers) if enough else None
+                words = later(cluster_words, self.texts, substitutes, of_uses[here])
+                yield Grouping(graph, words, of_uses[here])
+            elif enough:
                 graph = self._graph(t, column, layers)
-                neighbours.add_similarity(graph, self.chosen)
-            if column == "components" and graph is not None:
-                order = {word: place for place, word in enumerate(graph)}
-                islands = peripheral_clusters(graph, name)
-                words = [tuple(sorted(island, key=order.__getitem__)) for island in islands]
-                of_word = {word: c for c, island in enumerate(islands) for word in island}
-                nx.set_node_attributes(graph, of_word, "cluster")
-                members = self._by_substitute(of_word, substitutes)
+                yield by_islands(self.texts, graph, self.chosen.name, substitutes)
             else:
-                words = [
-                    self._names(
-                        telling(substitutes, members == c, CLUSTER_WORDS, self.texts.rarity)
-                    )
-                    for c in range(members.max(initial=-1) + 1)
-                ]
-            yield Grouping(graph, words, members)
+                yield Grouping(None, [], np.full(len(substitutes), -1))
 
     def _graph(self, t: int, column: str, layers: Layers) -> nx.Graph:
+        neighbours = self.neighbours[t]
         if column == "components":
-            return self.neighbours[t].graph(self.chosen, layers)
+            graph = neighbours.graph(self.chosen, layers)
+        else:
+            graph = self._graph_of_uses(t, column, layers)
+        neighbours.add_similarity(graph, self.chosen)
+        return graph
+
+    def _graph_of_uses(self, t: int, column: str, layers: Layers) -> nx.Graph:
         here = (self.sampled["period"] == t).to_numpy()
         members = self.sampled[column].to_numpy()[here]
         # Hidden uses still claim their neighbours, which would otherwise fall to other senses.
@@ -224,12 +215,6 @@ class Word:
         graph.remove_nodes_from(set(graph) - nx.node_connected_component(graph, self.chosen.name))
         return graph
 
-    def _by_substitute(self, cluster_of: dict[str, int], substitutes: np.ndarray) -> np.ndarray:
-        """A use illustrates the component that holds its best-ranked substitute."""
-        by_id = {self.texts.ids[word]: cluster for word, cluster in cluster_of.items()}
-        rows = substitutes.tolist()
-        return np.array([next((by_id[w] for w in row if w in by_id), -1) for row in rows], int)
-
     def _votes_inside(self, groupings: Sequence[Grouping]) -> pl.Series:
         """How many of each use's substitutes its component holds."""
         members = np.concatenate([grouping.members for grouping in groupings])
@@ -241,12 +226,14 @@ class Word:
                 inside[rows] = np.isin(self.substitutes[rows], ids).sum(1)
         return pl.Series(inside)
 
-    def _names(self, words: Sequence[int]) -> tuple[str, ...]:
-        return tuple(self.texts.names[word] for word in words)
-
     @cached_property
     def counts(self) -> list[int]:
         return list(counts_of(self.texts, self.chosen).tolist())
+
+    @cached_property
+    def _read(self) -> list[int]:
+        """Each period's sampled uses, with the hidden ones."""
+        return list(np.bincount(self.sampled["period"], minlength=len(self.periods)).tolist())
 
     @cached_property
     def _sense_counts(self) -> dict[tuple[str, int], dict[str, Any]]:
@@ -266,84 +253,89 @@ class Word:
             spans = dict.fromkeys(map(sense_id, listed), found) | spans
         return {sense: own.get(sense, span) for sense, span in spans.items()}
 
-    def _period(
-        self,
-        t: int,
-        method: str,
-        grouping: Grouping,
-        senses: list[str],
-        spans: dict[str, np.ndarray],
-    ) -> Period:
-        per_million = round(1e6 * self.counts[t] / max(1, self.texts.periods["words"][t]), 2)
-        read = int((self.period == t).sum())
-        hidden = int((self.sampled["period"] == t).sum()) - read
-        period = Period(self.periods[t], self.counts[t], read, per_million, hidden=hidden)
-        period = replace(period, sorted=self.placed.sorted)
-        if grouping.graph is None:
-            return period
-        graph = grouping.graph.copy()
-        for _, node in graph.nodes(data=True):
-            cluster = node.pop("cluster")
-            node["sense"] = (
-                (RESIDUAL if node["layer"] else None) if cluster is None else senses[cluster]
-            )
-        if method == "components":
-            sizes = [len(words) for words in grouping.words]
-            of_nodes = sense_shares(list(map(frozenset, grouping.words)), senses)
-            shares = [Share(sense, share, None, None, ()) for sense, share in of_nodes.items()]
-        else:
-            sizes = [int((grouping.members == c).sum()) for c in range(len(senses))]
+    def _shares(
+        self, method: str, align: str, groupings: Sequence[Grouping], alignment: Alignment,
+        of_uses: pl.Series,
+    ) -> tuple[list[Shares], list[str]]:  # fmt: skip
+        """Return each period's shares, and all senses in their order."""
+        if method == "usage":
+            spans = {s: span.T.tolist() for s, span in self._spans(of_uses, align).items()}
             shares = [
-                Share(sense, share, low, high, ())
-                for sense, span in spans.items()
-                for share, low, high in [span[:, t].tolist()]
+                {} if grouping.too_few else {sense: span[t] for sense, span in spans.items()}
+                for t, grouping in enumerate(groupings)
             ]
-            shares = [replace(s, **self._sense_counts.get((s.sense, t), {})) for s in shares]
-        clusters = tuple(map(Cluster, senses, grouping.words, sizes))
-        return replace(period, graph=graph, clusters=clusters, shares=tuple(shares))
+        else:
+            shares = [
+                {
+                    sense: (share, None, None)
+                    for sense, share in sense_shares([*map(frozenset, g.words)], senses).items()
+                }
+                for g, senses in zip(groupings, alignment.senses, strict=True)
+            ]
+        found = set[str]().union(
+            *shares, of_uses.drop_nulls().unique() if method == "usage" else ()
+        )
+        return shares, sorted(found, key=lambda sense: (sense == RESIDUAL, len(sense), sense))
+
+    def _period(
+        self, t: int, method: str, grouping: Grouping, senses: list[str], shares: Shares,
+        ids: Sequence[str], examples: Callable[[], Examples],
+    ) -> Period:  # fmt: skip
+        """A period has a share for each sense, which is zero where that is absent."""
+
+        def share(sense: str) -> Share:
+            size, low, high = shares.get(sense, (0.0, None, None))
+            best = later(lambda: examples().get((t, sense), ()))
+            return Share(sense, size, low, high, best, **self._sense_counts.get((sense, t), {}))
+
+        def clusters() -> tuple[Cluster, ...]:
+            sizes = (
+                int((grouping.members == c).sum()) if method == "usage" else len(words)
+                for c, words in enumerate(grouping.words)
+            )
+            return tuple(map(Cluster, senses, grouping.words, sizes))
+
+        read, shown = len(grouping.members), not grouping.too_few
+        return Period(
+            self.periods[t], self.counts[t], read,
+            round(1e6 * self.counts[t] / max(1, self.texts.periods["words"][t]), 2),
+            graph=later(grouping.with_senses, senses),
+            clusters=later(clusters) if shown else (),
+            shares=tuple(map(share, ids if shares else ())),
+            hidden=self._read[t] - read,
+            sorted=self.placed.sorted,
+        )  # fmt: skip
 
     def _senses(
-        self, method: str, align: str, uses: pl.DataFrame, periods: Sequence[Period]
-    ) -> tuple[Sense, ...]:
-        found = {share.sense for period in periods for share in period.shares}
-        if method == "usage":
-            found |= set(uses["sense"].drop_nulls())
-        described = self._described(uses, align == "pooled")
+        self, method: str, align: str, uses: pl.DataFrame, periods: Sequence[Period],
+        ids: Sequence[str],
+    ) -> tuple[Sense, ...]:  # fmt: skip
+        described = cache(partial(self._described, uses, align == "pooled"))
         notes = {sense_id(s): own.note for s, own in self.placed.senses.items()}
         notes[RESIDUAL] = self.placed.scheme.residual_note
-        senses = []
-        for sense in sorted(found, key=lambda s: (s == RESIDUAL, len(s), s)):
-            about = described.get(sense, Description("", (), ()))
+        labels = {RESIDUAL: RESIDUAL_LABELS[method]}
+        if align == "pooled" and not self.placed.scheme.edits:
+            labels |= {sense_id(s): label for s, label in enumerate(self.change["labels"] or ())}
+
+        def whole(sense: str) -> Sense:
+            about = described().get(sense, Description("", (), ()))
             if method == "components":
                 words = _lasting_words(periods, sense)
                 about = replace(about, label=", ".join(words[:LABEL_WORDS]), substitutes=words)
-            label = RESIDUAL_LABELS[method] if sense == RESIDUAL else about.label
-            senses.append(
-                Sense(
-                    sense, label, about.substitutes, about.context, note=notes.get(sense, ""),
-                    phrase=about.phrase or label, definition=about.definition,
-                    unlisted=about.unlisted, named=about.named or method == "components",
-                    **(self.chronicle.about(sense) if align == "pooled" else {}),
-                )
+            label = labels.get(sense, about.label)
+            return Sense(
+                sense, label, about.substitutes, about.context, note=notes.get(sense, ""),
+                phrase=about.phrase or label, definition=about.definition, unlisted=about.unlisted,
+                named=about.named or method == "components",
+                **(self.chronicle.about(sense) if align == "pooled" else {}),
             )  # fmt: skip
-        return tuple(senses)
 
-
-def _align(groupings: Sequence[Grouping], align: str, overlap: int) -> Alignment:
-    if align == "pooled":
-        links, last = [], dict[int, int]()
-        for t, grouping in enumerate(groupings):
-            for cluster, words in enumerate(grouping.words):
-                if words and grouping.graph is not None:
-                    if (then := last.get(cluster)) is not None:
-                        shared = len(set(words) & set(groupings[then].words[cluster]))
-                        links.append(Link((then, cluster), (t, cluster), shared))
-                    last[cluster] = t
-        return Alignment([list(map(sense_id, range(len(g.words)))) for g in groupings], links)
-    clusters = [list(map(frozenset, grouping.words)) for grouping in groupings]
-    if align == UNALIGNED:
-        return unaligned(clusters)
-    return (align_to_previous if align == "previous" else align_to_history)(clusters, overlap)
+        return tuple(
+            completed_later(Sense, partial(whole, sense), id=sense, label=labels[sense])
+            if sense in labels
+            else completed_later(Sense, partial(whole, sense), id=sense)
+            for sense in ids
+        )
 
 
 def _lasting_words(periods: Sequence[Period], sense: str) -> tuple[str, ...]:
@@ -356,25 +348,13 @@ def _lasting_words(periods: Sequence[Period], sense: str) -> tuple[str, ...]:
     return tuple(word for word, _ in weights.most_common(SENSE_WORDS))
 
 
-def _with_every_sense(
-    period: Period, senses: Sequence[Sense], ranked: pl.DataFrame, t: int
-) -> Period:
-    """Give a period a share for each sense, zero where it is absent, and their examples."""
-    if not period.shares:
-        return period
-    known = {share.sense: share for share in period.shares}
-    best = ranked.filter(pl.col("period") == t).unique(
+def _examples(ranked: pl.DataFrame) -> Examples:
+    """Return the first few uses of each period and sense, each from a sentence of its own."""
+    best = ranked.drop_nulls("sense").unique(
         ["sentence", "sense"], keep="first", maintain_order=True
     )
-    examples: dict[str, list[Use]] = {sense.id: [] for sense in senses}
-    best = best.drop_nulls("sense").filter(pl.int_range(pl.len()).over("sense") < EXAMPLES)
-    for sense, use in zip(best["sense"], _as_uses(best), strict=True):
-        examples[sense].append(use)
-    shares = (known.get(sense.id, Share(sense.id, 0.0, None, None, ())) for sense in senses)
-    return replace(
-        period, shares=tuple(replace(s, examples=tuple(examples[s.sense])) for s in shares)
-    )
-
-
-def _as_uses(table: pl.DataFrame) -> Iterator[Use]:
-    return (Use(*row) for row in table.select("text", "start", "end", "date", "source").iter_rows())
+    best = best.filter(pl.int_range(pl.len()).over("period", "sense") < EXAMPLES)
+    found: Examples = {}
+    for t, sense, *use in best["period", "sense", "text", "start", "end", "date", "source"].rows():
+        found[t, sense] = (*found.get((t, sense), ()), Use(*use))
+    return found

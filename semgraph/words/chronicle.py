@@ -18,6 +18,7 @@ from semgraph.senses.intervals import shares_by_period, wilson, worth
 from semgraph.words.company import company
 from semgraph.words.firsts import Earliest, Verdicts, continued, earliest_uses
 from semgraph.words.history import Change, Use
+from semgraph.words.later import later
 
 UNTESTED = "Change cannot be measured: fewer than two periods have enough uses."
 SPANS = ("share", "low", "high")
@@ -60,10 +61,9 @@ class Chronicle:
         """Return the headline, from the word's row of changes as it now is."""
         if not self.outline.tested:
             return Change(None, None, None, UNTESTED)
-        said = summary_of(row, self.outline.design)
-        return Change(row["score"], row["p"], row["period"], said, row["finding"], self._example)
+        said, example = summary_of(row, self.outline.design), later(self._example)
+        return Change(row["score"], row["p"], row["period"], said, row["finding"], example)
 
-    @property
     def _example(self) -> Use | None:
         """The most typical use of the finding's sense, at its height."""
         if (found := self.outline.finding) is None:

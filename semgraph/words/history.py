@@ -9,7 +9,8 @@ import polars as pl
 from semgraph.graphs.alignment import OVERLAP, PERSISTENCE, RESIDUAL, Link
 from semgraph.senses.dating import Dated
 from semgraph.senses.summary import called
-from semgraph.settings import Layers
+from semgraph.settings import FEWEST_USES, Layers
+from semgraph.words.later import Patient
 from semgraph.words.own.checked import Checked
 from semgraph.words.own.outcomes import Outcome
 from semgraph.words.own.placing import Placed
@@ -57,7 +58,7 @@ class Candidate:
 
 
 @dataclass(frozen=True)
-class Sense:
+class Sense(Patient):
     """`earliest` is named only if it is sure or confirmed, and `candidates` may be earlier.
 
     `earliest_of_all` says that every use before it was read. `stages` are the turning points of
@@ -91,7 +92,7 @@ class Sense:
 
 
 @dataclass(frozen=True)
-class Share:
+class Share(Patient):
     """A sense's part of a period. Only shares of uses have an interval.
 
     Once every use is sorted, a sense has a `count`, which includes repeated text.
@@ -116,7 +117,7 @@ class Cluster:
 
 
 @dataclass(frozen=True)
-class Period:
+class Period(Patient):
     """A period with too few uses is a gap: it has no graph, no clusters and no shares.
 
     The graph's nodes carry `layer` and `sense`, and its edges `kind` and `similarity`. `sampled`
@@ -133,9 +134,14 @@ class Period:
     hidden: int = 0
     sorted: bool = False
 
+    @property
+    def too_few(self) -> bool:
+        """Whether it is a gap, which is known without making its graph."""
+        return self.sampled < FEWEST_USES
+
 
 @dataclass(frozen=True)
-class Change:
+class Change(Patient):
     """`period` is the one in which the `finding`'s move was past halfway. `example` shows it.
 
     The figures are None if there are not two periods to compare.
@@ -150,7 +156,7 @@ class Change:
 
 
 @dataclass(frozen=True)
-class History:
+class History(Patient):
     """`uses` has the sampled uses with their `sense`, the most typical first.
 
     `sample_size` is set if the word was refined. An `editable` history follows `edits`.
@@ -180,6 +186,12 @@ class History:
     @property
     def editable(self) -> bool:
         return self.align == "pooled"
+
+    @property
+    def opening(self) -> str:
+        """The period to show first: that of the change, or else the last with a graph."""
+        drawn = [period for period in self.periods if not period.too_few] or self.periods[:1]
+        return (self.change and self.change.period) or drawn[-1].period
 
     @property
     def corrections(self) -> tuple[str, ...]:
@@ -248,7 +260,7 @@ def period_json(period: Period) -> dict[str, Any]:
         **({"hidden": period.hidden} if period.hidden else {}),
         **({"sorted": True} if period.sorted else {}),
         "per_million": period.per_million,
-        "too_few": period.graph is None,
+        "too_few": period.too_few,
         "nodes": [
             {"word": word, "layer": node["layer"], "sense": node["sense"]}
             for word, node in graph.nodes(data=True)

@@ -14,6 +14,7 @@ import semgraph
 from semgraph.charts.connectivity import connectivity_chart, connectivity_table
 from semgraph.charts.flow import flow_chart, flow_table
 from semgraph.charts.frequency import frequency_chart
+from semgraph.charts.network.figure import period_graph, placed_first
 from semgraph.charts.network.interactive import BLUE, YELLOW, legend, network
 from semgraph.charts.network.layout import Canvas, label_size, place_words
 from semgraph.charts.network.panels import Scene, panel_of
@@ -26,6 +27,7 @@ from semgraph.charts.style import GREY, RESIDUAL_COLOUR, sense_colour
 from semgraph.charts.timeline import period_tally, tally
 from semgraph.graphs.alignment import Link
 from semgraph.words.history import Cluster, History, Period, Sense, Share
+from semgraph.words.later import later
 
 MARKUP = '<a href="/x">%{y}</a>'
 CHARTS = (shares_chart, stacked_shares_chart, flow_chart, connectivity_chart)
@@ -100,7 +102,7 @@ def test_edges_are_coloured_by_kind_similarity_or_sense(graph):
 
 @pytest.mark.parametrize("size", [1, 2, 37, 200])
 @pytest.mark.parametrize("canvas", [Canvas(), Canvas(290, 430, 14)])
-def test_labels_never_overlap(size, canvas):
+def test_labels_never_overlap_and_a_graph_placed_first_stays(size, canvas):
     graphs = []
     for period in range(4 if size > 37 else 20):
         tree = nx.full_rary_tree(5, size)
@@ -109,6 +111,17 @@ def test_labels_never_overlap(size, canvas):
         graphs.append(nx.relabel_nodes(tree, names))
     places = place_words([None, *graphs], canvas)
     assert places["word0"] == (0, 0)
+    assert_apart(graphs, places, canvas)
+    if size > 37:
+        return
+    # Words of the second layer come to the first, where their type is larger.
+    nx.set_node_attributes(graphs[0], {word: 1 for word in graphs[0] if word != "word0"}, "layer")
+    places = place_words(graphs, canvas, first := graphs[3])
+    assert place_words([first], canvas, first).items() <= places.items()
+    assert_apart(graphs, places, canvas)
+
+
+def assert_apart(graphs, places, canvas):
     for graph in graphs:
         boxes = [
             (*places[w], *label_size(w, layer, canvas)) for w, layer in graph.nodes(data="layer")
@@ -270,3 +283,24 @@ def test_charts_need_no_streamlit():
     imports = ", ".join(f"semgraph.charts.{name}" for name in names)
     script = f"import sys, {imports}; assert 'streamlit' not in sys.modules"
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_of_many_periods_one_is_drawn_without_the_others_and_stays_in_place(history):
+    made = []
+
+    def graph(t):
+        made.append(t)
+        tree = nx.relabel_nodes(nx.star_graph(6), lambda n: f"word{n * (t + 1)}")
+        for word in tree:
+            tree.add_node(word, layer=int(word != "word0"), sense=None)
+        nx.set_edge_attributes(tree, "both", "kind")
+        return tree
+
+    periods = tuple(Period(str(t), 9, 9, 1.0, later(graph, t)) for t in range(12))
+    history = replace(history, periods=periods)
+    alone = Scene([panel_of(history, only=placed_first(history))]).places["post"]
+    assert made == [11] and len(alone) == 7
+    every = Scene([panel_of(history)]).places["post"]
+    assert alone.items() < every.items()
+    saved = period_graph(history, "3").nodes["word4"]
+    assert (saved["x"], -saved["y"]) == every["word4"]

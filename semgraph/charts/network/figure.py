@@ -10,7 +10,7 @@ import plotly.graph_objects as go
 from pyvis.network import Network
 
 from semgraph.charts.network.interactive import Key, box_strength, legend, network, similarity_span
-from semgraph.charts.network.layout import USUAL, Canvas, Places, label_size, place_words
+from semgraph.charts.network.layout import TOGETHER, USUAL, Canvas, Places, label_size, place_words
 from semgraph.charts.palette import sense_palette
 from semgraph.charts.style import GREY, RESIDUAL_COLOUR, add_key, new_figure, plain
 from semgraph.charts.timeline import sense_name, too_few
@@ -38,7 +38,7 @@ def network_figure(history: History, period: str, colouring: str = "sense") -> g
         return networks_figure([Cell(too_few(now))], title)
     graphs, palette = [each.graph for each in history.periods], sense_palette(history)
     span, labels = similarity_span(graphs), {s.id: sense_name(s) for s in history.senses}
-    drawn = network(now.graph, colouring, place_words(graphs), span, palette=palette)
+    drawn = network(now.graph, colouring, _places(history), span, palette=palette)
     keys = legend(now.graph, colouring, labels, span, palette)
     return networks_figure([Cell(drawn)], title, keys)
 
@@ -47,11 +47,25 @@ def network_figure(history: History, period: str, colouring: str = "sense") -> g
 network_chart = network_figure
 
 
+def placed_first(history: History) -> int | None:
+    """Return the number of the period that is placed before the others, if there are many.
+
+    A page can then draw it without making them.
+    """
+    drawn = {p.period: t for t, p in enumerate(history.periods) if not p.too_few}
+    return drawn.get(history.opening) if len(drawn) > TOGETHER else None
+
+
+def _places(history: History) -> Places:
+    graphs, t = [period.graph for period in history.periods], placed_first(history)
+    return place_words(graphs, first=None if t is None else graphs[t])
+
+
 def period_graph(history: History, period: str, places: Places | None = None) -> nx.Graph | None:
     """Return a period's graph for export, with each node's `sense_label`, `colour` and place."""
     if (graph := period_of(history, period).graph) is None:
         return None
-    graph, places = graph.copy(), places or place_words([each.graph for each in history.periods])
+    graph, places = graph.copy(), places or _places(history)
     graph.graph.update(word=history.word, period=period, method=history.method, align=history.align)
     labels, palette = {s.id: sense_name(s) for s in history.senses}, sense_palette(history)
     for word, node in graph.nodes(data=True):

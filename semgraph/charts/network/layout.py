@@ -48,18 +48,21 @@ Places = dict[str, tuple[float, float]]
 _Shape = tuple[tuple[tuple[str, int, str | None], ...], tuple[tuple[str, str], ...]]
 
 
-def place_words(graphs: Sequence[nx.Graph | None], canvas: Canvas = USUAL) -> Places:
+def place_words(
+    graphs: Sequence[nx.Graph | None], canvas: Canvas = USUAL, first: nx.Graph | None = None
+) -> Places:
     """Return each word's place, around the target at (0, 0). Large graphs outgrow the canvas.
 
     A node with a `side` of -1 keeps to the left of the target, and one with 1 to the right.
+    The words of `first` have the same places whatever the other graphs are.
     """
-    shapes = tuple(
+    drawn = list(filter(None, [first, *graphs]))
+    shapes = (
         (tuple((w, n["layer"], n.get("sense")) for w, n in g.nodes(data=True)), tuple(g.edges))
-        for g in graphs
-        if g is not None
+        for g in drawn
     )
-    sides = tuple(pair for g in filter(None, graphs) for pair in g.nodes(data="side") if pair[1])
-    return dict(_place(tuple(dict.fromkeys(shapes)), sides, canvas)) if shapes else {}
+    sides = tuple(pair for g in drawn for pair in g.nodes(data="side") if pair[1])
+    return dict(_place(tuple(dict.fromkeys(shapes)), sides, canvas, bool(first))) if drawn else {}
 
 
 def label_size(word: str, layer: int, canvas: Canvas) -> tuple[float, float]:
@@ -71,13 +74,17 @@ def label_size(word: str, layer: int, canvas: Canvas) -> tuple[float, float]:
 
 @lru_cache(64)
 def _place(
-    shapes: tuple[_Shape, ...], sides: tuple[tuple[str, int], ...], canvas: Canvas
+    shapes: tuple[_Shape, ...], sides: tuple[tuple[str, int], ...], canvas: Canvas, led: bool
 ) -> Places:
+    """If the graphs are `led`, the first is placed alone, and the others around its words."""
+    pinned = _place(shapes[:1], sides, canvas, True) if led and len(shapes) > 1 else {}
     layers: dict[str, int] = {}
     for nodes, _ in shapes:
         for word, layer, _ in nodes:
             layers[word] = min(layer, layers.get(word, layer))
-    words = sorted(layers, key=layers.__getitem__)
+    words = list(dict.fromkeys([*pinned, *sorted(layers, key=layers.__getitem__)]))
+    # Another graph may have any of the first one's words in its first layer, in larger type.
+    layers |= {word: min(layer, 1) for word, layer, _ in shapes[0][0] if led}
     ids = {word: number for number, word in enumerate(words)}
     present = np.zeros((len(words), len(shapes)), bool)
     for t, (nodes, _) in enumerate(shapes):
@@ -85,7 +92,7 @@ def _place(
     sizes = np.array([label_size(word, layers[word], canvas) for word in words]) + canvas.padding
     side = np.zeros(len(words))
     side[[ids[word] for word, _ in sides]] = [sign for _, sign in sides]
-    wanted = _spread(shapes, ids, side)
+    wanted = _spread(shapes, ids, side, led)
     drawn: dict[tuple[int, ...], np.ndarray] = {}
     for t, (_, edges) in enumerate(shapes):
         for edge in edges:
@@ -95,27 +102,30 @@ def _place(
     when = np.array(list(drawn.values()), bool).reshape(-1, len(shapes))
     crowding = (sizes.prod(1) @ present).max() / (FULLEST * canvas.width * canvas.height)
     area = np.array([canvas.width, canvas.height]) * max(1.0, sqrt(crowding))
-    while (places := _settle(wanted, side, sizes, present, pairs, when, area)) is None:
+    start = np.array([*pinned.values()] or [(0, 0)])
+    while (places := _settle(start, wanted, side, sizes, present, pairs, when, area)) is None:
         area *= 1.1
     return {word: (x, y) for word, (x, y) in zip(words, places.tolist(), strict=True)}
 
 
-def _spread(shapes: tuple[_Shape, ...], ids: dict[str, int], side: np.ndarray) -> np.ndarray:
+def _spread(
+    shapes: tuple[_Shape, ...], ids: dict[str, int], side: np.ndarray, led: bool
+) -> np.ndarray:
     """Return where each word would like to be, between -1 and 1.
 
     Time grows with the cube of the words that are moved together. So many graphs go in turns,
     each from across the periods, and a word stays where its first turn left it.
     """
     places, fixed = np.zeros((len(ids), 2), np.float32), np.arange(len(ids)) == 0
-    turns = ceil(len(shapes) / TOGETHER)
-    for turn in range(turns):
-        some = shapes[turn::turns]
+    turns = ceil(len(rest := shapes[led:]) / TOGETHER)
+    for some in [shapes[:1]] * led + [rest[turn::turns] for turn in range(turns)]:
         words = sorted({word for nodes, _ in some for word, _, _ in nodes}, key=ids.__getitem__)
         rows = [ids[word] for word in words]
         own = {word: row for row, word in enumerate(words)}
         places[rows] = _relax(some, own, side[rows], places[rows], ~fixed[rows])
         fixed[rows] = True
-    places /= np.maximum(np.quantile(np.abs(places), 0.97, axis=0), 0.5)
+    measured = places[: len(shapes[0][0])] if led else places
+    places /= np.maximum(np.quantile(np.abs(measured), 0.97, axis=0), 0.5)
     # Stretch the disc towards the corners of the canvas.
     stretch = np.hypot(*places.T) / np.maximum(np.abs(places).max(1), 1e-9)
     return np.asarray((places * stretch[:, None] ** 0.6).clip(-1, 1))
@@ -183,6 +193,7 @@ def _fan(shapes: tuple[_Shape, ...], ids: dict[str, int], points: np.ndarray) ->
 
 
 def _settle(
+    start: np.ndarray,
     wanted: np.ndarray,
     side: np.ndarray,
     sizes: np.ndarray,
@@ -193,14 +204,16 @@ def _settle(
 ) -> np.ndarray | None:
     """Put each label in a free place near the one it wants, or return None if there is none.
 
-    `present` says which graphs have each word, and `when` which link each of the `pairs`.
+    `start` has the places of the first words. `present` says which graphs have each word, and
+    `when` which link each of the `pairs`.
     """
     cell = CELL * max(1.0, sqrt(area.prod() / 1e6))
     xs, ys = (cell * np.arange(-ceil(side / 2 / cell), ceil(side / 2 / cell) + 1) for side in area)
     places, halves = np.zeros(wanted.shape), sizes / 2
+    places[: len(start)] = start
     counted = present.astype(np.float32)  # a product of booleans takes a hundred times as long
     together, meets = counted @ counted.T > 0, counted @ when.T.astype(np.float32) > 0
-    for word in range(1, len(wanted)):
+    for word in range(len(start), len(wanted)):
         reach = area / 2 - halves[word]
         x, y = wanted[word] * reach
         cost = np.add.outer(

@@ -8,14 +8,16 @@ import networkx as nx
 import plotly.graph_objects as go
 from pyvis.network import Network
 
-from semgraph.charts.network.figure import Cell, networks_figure
+from semgraph.charts.network.figure import Cell, networks_figure, placed_first
 from semgraph.charts.network.interactive import Key, legend, network, similarity_span
 from semgraph.charts.network.layout import USUAL, Canvas, place_words
 from semgraph.charts.palette import Palette, sense_palette
 from semgraph.charts.style import plain, sense_colour
 from semgraph.charts.timeline import few_uses, sense_name
 from semgraph.settings import FEWEST_USES
-from semgraph.words.history import History
+from semgraph.words.history import History, Period
+
+UNDER_WAY = "Drawing…"
 
 
 @dataclass(frozen=True)
@@ -42,13 +44,17 @@ class Panel:
         return [graph for graph in self.graphs if not isinstance(graph, str)]
 
 
-def panel_of(history: History, title: str = "", subtitles: Sequence[str] = ()) -> Panel:
-    graphs = [
-        f"{p.period} has {few_uses(p)}: too few for a graph, which needs {FEWEST_USES}."
-        if p.graph is None
-        else p.graph
-        for p in history.periods
-    ]
+def panel_of(
+    history: History, title: str = "", subtitles: Sequence[str] = (), only: int | None = None
+) -> Panel:
+    """Return a history's graphs, or `only` that of one period while the others are made."""
+
+    def graph(t: int, p: Period) -> nx.Graph | str:
+        if p.too_few:
+            return f"{p.period} has {few_uses(p)}: too few for a graph, which needs {FEWEST_USES}."
+        return (only in (None, t) and p.graph) or UNDER_WAY
+
+    graphs = [graph(t, period) for t, period in enumerate(history.periods)]
     labels = {sense.id: sense_name(sense) for sense in history.senses}
     return Panel(graphs, labels, title, subtitles, history, sense_palette(history))
 
@@ -65,11 +71,14 @@ class Scene:
     ) -> None:
         self.panels, self.colouring, self.canvas = panels, colouring, canvas
         # A word's place must not depend on the sliders, which change the senses of later panels.
-        of_word = defaultdict[str, list[nx.Graph]](list)
+        of_word, firsts = defaultdict[str, list[nx.Graph]](list), dict[str, nx.Graph]()
         for panel in panels:
             known = of_word[panel.key]
+            t = placed_first(panel.history) if panel.history and not (known or stills) else None
+            if t is not None and isinstance(first := panel.graphs[t], nx.Graph):
+                firsts[panel.key] = first
             known += map(_without_senses, panel.drawn) if known and not stills else panel.drawn
-        self.places = {key: place_words(graphs, canvas) for key, graphs in of_word.items()}
+        self.places = {k: place_words(own, canvas, firsts.get(k)) for k, own in of_word.items()}
         self.span = similarity_span(graph for panel in panels for graph in panel.drawn)
 
     def network(self, k: int, t: int) -> Network | str:

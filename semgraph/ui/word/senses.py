@@ -62,7 +62,7 @@ def show_samples(history: History) -> None:
             escape(p.period),
             sample_note(p),
             f"{p.per_million:,.1f}",
-            "" if p.graph is not None else "too few for a graph",
+            "too few for a graph" * p.too_few,
         )
         for p in history.periods
     ]
@@ -132,7 +132,7 @@ def _share(period: Period, sense: Sense) -> Share | None:
 def _in_period(period: Period, sense: Sense) -> str:
     share = _share(period, sense)
     if share is None:
-        size = too_few(period) if period.graph is None else "not found"
+        size = too_few(period) if period.too_few else "not found"
     elif share.low is None:
         size = f"{share.share:.0%} of the neighbours"
         if share.share and not share.examples:

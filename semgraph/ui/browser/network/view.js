@@ -154,7 +154,7 @@ class View {
     this.ticks.replaceChildren();
     data.periods.forEach((period, t) => {
       const tick = add(this.ticks, "span");
-      tick.classList.toggle("sg-gap", !data.panels[0].frames[t].nodes.length);
+      tick.classList.toggle("sg-gap", data.panels[0].frames[t].gap === true);
       Object.assign(tick, { title: period, onclick: () => this.choose(t) });
     });
     this.labelTicks();

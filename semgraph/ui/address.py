@@ -49,6 +49,8 @@ def bound(name: str, value: Any, record: Callable[[Any], None] | None = None) ->
     st.session_state[key] = value
 
     def changed() -> None:
+        if key not in st.session_state:  # the session has just turned to another study
+            return
         if record:
             record(st.session_state[key])
         else:

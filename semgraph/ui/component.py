@@ -7,12 +7,14 @@ from typing import Any
 
 import streamlit as st
 
+from semgraph.ui.events import inbox
+
 ASSETS = Path(__file__).parent / "browser"
 
 
 def _script(name: str) -> str:
     # A component is served as one module, which cannot import files beside it.
-    return _joined(f"{name}.js", f"{name}/*.js")
+    return _joined("telling.js") + _joined(f"{name}.js", f"{name}/*.js")
 
 
 @cache
@@ -33,16 +35,15 @@ def mount(name: str, key: str, data: dict[str, Any], **handlers: Callable[[Any],
     mounts the same `key` in the same place. Style sheets in `browser/NAME/` are there before the
     script runs, whereas the page's own may arrive later.
     """
-
-    def handle(event: str) -> None:
-        if (value := st.session_state[key].get(event)) is not None:
-            handlers[event](value)
-
-    callbacks: dict[str, Any] = {f"on_{event}_change": partial(handle, event) for event in handlers}
     component = st.components.v2.component(
         f"semgraph_{name}",
         js=_script(name),
         css=_joined(f"{name}/*.css") or None,
         isolate_styles=False,
     )
-    component(key=key, data=data, **callbacks)
+    own = inbox()
+    component(
+        key=key,
+        data=data | {"inbox": own.address(key)},
+        on_events_change=partial(own.receive, key, handlers),
+    )

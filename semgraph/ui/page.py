@@ -11,6 +11,7 @@ from semgraph.ui import address, hosting
 from semgraph.ui.component import styles
 from semgraph.ui.current_study import current, current_study, on_offer
 from semgraph.ui.demand import leave
+from semgraph.ui.events import inbox
 from semgraph.ui.text import notice, plain_errors
 from semgraph.workspace import builds
 
@@ -35,6 +36,7 @@ def draw_top(title: str) -> None:
     st.html(styles())
     with plain_errors():
         hosting.guard()
+        inbox().deliver()  # the clicks of a run that was stopped
     if choices := st.session_state.pop("switching", None):
         st.switch_page(FRONT_PAGE, query_params=choices)
     _menu(title)

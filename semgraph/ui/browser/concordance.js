@@ -117,7 +117,7 @@ class Table {
     const pending = JSON.stringify(this.narrowing()) !== JSON.stringify(this.data.narrowing);
     this.root.classList.toggle("sg-pending", pending);
     clearTimeout(this.timer);
-    if (pending) this.timer = setTimeout(() => this.tell("narrow", this.narrowing()), 300);
+    if (pending) this.timer = setTimeout(() => this.root.isConnected && this.tell("narrow", this.narrowing()), 300);
   }
 
   ticked() {
@@ -247,8 +247,8 @@ class Table {
   }
 }
 
-export default function ({ data, parentElement, setTriggerValue }) {
+export default telling(function ({ data, parentElement, tell }) {
   const root = parentElement.querySelector(".sg-kwic") ?? add(parentElement, "div", { className: "sg-kwic" });
   root.table ??= new Table(root);
-  root.table.load(data, setTriggerValue);
-}
+  root.table.load(data, tell);
+});

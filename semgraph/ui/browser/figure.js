@@ -25,7 +25,7 @@ function tellFrame(frame, tell, known) {
   };
 }
 
-export default function ({ parentElement, data, setTriggerValue }) {
+export default telling(function ({ parentElement, data, tell }) {
   const frame = parentElement.closest('[class*="st-key-chart-"]');
-  (data.of === "frame" ? tellFrame : tellClicks)(frame, setTriggerValue, data.known);
-}
+  (data.of === "frame" ? tellFrame : tellClicks)(frame, tell, data.known);
+});

@@ -22,21 +22,21 @@ function returnToPlace(root, tries = 120) {
   else sessionStorage.removeItem(placeKey());
 }
 
-export default function ({ data, parentElement, setTriggerValue }) {
+export default telling(function ({ data, parentElement, tell }) {
   const root = parentElement.querySelector(".sg-links") ?? document.createElement("div");
   root.className = "sg-links";
   if (root.markup !== data.markup) root.innerHTML = root.markup = data.markup;
   root.onclick = (event) => {
     const button = event.target.closest("button");
-    if (button) return setTriggerValue("press", { ...button.dataset });
+    if (button) return tell("press", { ...button.dataset });
     const link = event.target.closest("tr, article")?.querySelector("a");
     const elsewhere = event.ctrlKey || event.metaKey || event.shiftKey;
     if (!link || elsewhere || !getSelection().isCollapsed) return;
     event.preventDefault();
     if (data.keeps_place) sessionStorage.setItem(placeKey(), scroller().scrollTop);
     root.leaving = true;
-    setTriggerValue("follow", Object.fromEntries(new URL(link.href).searchParams));
+    tell("follow", Object.fromEntries(new URL(link.href).searchParams));
   };
   if (!root.isConnected) parentElement.appendChild(root);
   if (data.keeps_place && !root.leaving) returnToPlace(root);
-}
+});

@@ -170,7 +170,7 @@ def _list(study: Study, listing: Listing, history: History | None, key: str, wor
     if listing.total > MOST_ROWS and any(wanted):
         matching = len(uses := shown())
     data = {"narrowing": narrowing, "filters": filters, "total": listing.total}
-    _table(study, uses.head(MOST_ROWS), history, key, data)
+    table = st.container()
     with st.container(key="evidence-foot", horizontal=True, vertical_alignment="center"):
         rows = min(MOST_ROWS, len(uses))
         complete = listing.whole or len(listing.uses) == listing.total
@@ -184,6 +184,9 @@ def _list(study: Study, listing: Listing, history: History | None, key: str, wor
             f"{word} sentences",
             "csv",
         )
+    # The table's arrival lets Save be pressed, so the button for its rows must be there before it.
+    with table:
+        _table(study, uses.head(MOST_ROWS), history, key, data)
 
 
 def _filters(uses: pl.DataFrame) -> dict[str, list[str]]:

@@ -129,12 +129,12 @@ class Asking {
   }
 }
 
-export default function ({ data, parentElement, setTriggerValue }) {
+export default telling(function ({ data, parentElement, tell }) {
   const root = parentElement.querySelector(".sg-asking") ?? add(parentElement, "div", { className: "sg-asking" });
   root.asking ??= new Asking(root);
-  root.asking.load(data, setTriggerValue);
+  root.asking.load(data, tell);
   document.removeEventListener("keydown", document.sgAsking);
   const pressed = (document.sgAsking = (event) => root.asking.pressed(event));
   document.addEventListener("keydown", pressed);
   return () => document.removeEventListener("keydown", pressed);
-}
+});

@@ -200,12 +200,12 @@ class View {
   }
 }
 
-export default function ({ data, parentElement, setTriggerValue }) {
+export default telling(function ({ data, parentElement, tell }) {
   const root = parentElement.querySelector(".sg-network") ?? add(parentElement, "div", "sg-network");
   Promise.all([loadLibrary(data.library), document.fonts.ready]).then(() => {
     if (!root.isConnected) return;
     root.view ??= new View(root);
-    root.view.load(data, setTriggerValue);
+    root.view.load(data, tell);
   });
   return () => setTimeout(() => root.isConnected || root.view?.destroy());
-}
+});

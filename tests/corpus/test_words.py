@@ -136,6 +136,11 @@ def test_the_users_stop_words_replace_those_of_the_language(tmp_path):
         ),
         ("en", "The SVM of Mr. Greene is a green sum.", {"sum": "sum", "green": "green"}),
         (
+            "en",
+            "The sick [sic] man has a tic, a tick, the publick house and the public road.",
+            {"sick": "sick", "sic": "sic", "tic": "tic", "public": "publick public"},
+        ),
+        (
             "de",
             "Der Koͤnig gab einen Theil, und der König nahm den Teil.",
             {"König": "Koͤnig König", "Teil": "Theil Teil"},

@@ -39,7 +39,8 @@ ALIKE: dict[str, Rules] = {
     "en": (
         ("([aeiou][a-z]*[^aeiou ])our", "${1}or"), ("([aeiou][a-z]*[iy])s(e|ing|ation)", "${1}z$2"),
         ("(t|[ia]b)re(s?)$", "${1}er$2"), ("([cft]en)ce(s?)$", "${1}se$2"), ("amme(s?)$", "am$1"),
-        ("ick(s?)$", "ic$1"), ("exion", "ection"), ("æ", "ae"), ("ö", "o"), ("ë", "e"),
+        ("([aeiouy][a-z]*)ick(s?)$", "${1}ic$2"), ("exion", "ection"), ("æ", "ae"), ("ö", "o"),
+        ("ë", "e"),
     ),
     "de": (("ß", "ss"), ("th", "t"), ("Th", "T")),
     "fr": (("œ", "oe"),),

@@ -14,18 +14,10 @@ from semgraph.analysis.sampling import in_sentences, sample, sort_words
 from semgraph.analysis.selection import Selection
 from semgraph.analysis.surrounding import surround, to_mask
 from semgraph.errors import ModelError, WordError
-from semgraph.progress import Progress, Step
+from semgraph.progress import Parts, Progress, Step
 from semgraph.settings import FEWEST_USES
 from semgraph.store.contents import Contents
-from semgraph.store.entries import Entries, Part
-
-
-class _Scaled(Progress):
-    def __init__(self, progress: Progress, factor: float) -> None:
-        self.progress, self.factor = progress, factor
-
-    def advance(self, amount: float) -> None:
-        self.progress.advance(amount * self.factor)
+from semgraph.store.entries import CHANGES, Entries, Part
 
 
 def analyse_word(
@@ -59,14 +51,18 @@ def analyse_word(
             further = in_sentences(texts, reader.vectors(further, progress.advance))
             seen = pl.concat(part.select(earliest.NEEDED) for part in (seen, further))
         own = earliest.with_search(own, seen, until)
+        if contents.manifest.dictionary and reader.dictionary is None:
+            # The word's history then says that its senses were never looked up.
+            unknown = pl.lit(None, CHANGES["definitions"])
+            own = replace(own, changes=own.changes.with_columns(definitions=unknown))
 
     progress.start(Step.GRAPHS, 2 * len(periods))
     masked, around = list[Part](), list[Part]()
     for period in periods:
         graph, uses = None, to_mask(texts, Entries([own, *stored]), [word], period, sample_size)
         if len(uses):
-            advance = _Scaled(progress, 1 / len(uses)).advance
-            masked.append(record(reader.substitutes(uses, period, advance)))
+            (part := Parts(progress.advance)).start(Step.GRAPHS, len(uses))
+            masked.append(record(reader.substitutes(uses, period, part.advance)))
         if len(uses) >= FEWEST_USES:
             entries = Entries([own, masked[-1], *stored])
             around.append(surround(reader, contents, entries, [word], period, progress))

@@ -54,6 +54,7 @@ from semgraph.words.own.shares import own_scores, own_spans, sense_counts
 
 ALIGNS = {"usage": ("pooled", "previous", "history"), "components": ("history", "previous")}
 EXAMPLES = 3
+UNDEFINED = "WordNet could not be loaded when this word was read, so it did not define its senses."
 
 Shares = dict[str, Sequence[Any]]  # one period's share, low and high, by sense
 Examples = dict[tuple[int, str], tuple[Use, ...]]  # by period and sense
@@ -83,6 +84,7 @@ class Word:
         self.substitutes = self.uses["substitutes"].to_numpy()
         self.period = self.uses["period"].to_numpy()
         self.neighbours = [Neighbours(contents, entries, t) for t in range(len(self.periods))]
+        self._undefined = bool(contents.manifest.dictionary) and self.change["definitions"] is None
         self._groupings: dict[tuple[str, Layers], list[Grouping]] = {}
 
     @cached_property
@@ -158,7 +160,7 @@ class Word:
             word=self.chosen.name,
             key=self.chosen.key,
             forms=dict(forms.iter_rows()),
-            remarks=remarks_on(self.texts, self.chosen),
+            remarks=remarks_on(self.texts, self.chosen) + (UNDEFINED,) * self._undefined,
             method=method,
             align=align,
             senses=self._senses(method, align, uses, periods, ids),

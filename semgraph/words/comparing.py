@@ -5,9 +5,11 @@ from collections import Counter
 import networkx as nx
 import polars as pl
 
+from semgraph.analysis.units import design_of
 from semgraph.errors import SemgraphError
 from semgraph.senses.intervals import shares_by_period
 from semgraph.settings import FEWEST_USES
+from semgraph.store.contents import Contents
 from semgraph.store.texts import OWN
 from semgraph.words.history import History, Period
 
@@ -116,6 +118,16 @@ def grouping_columns(documents: pl.DataFrame) -> pl.DataFrame:
         if groups and filled.n_unique() > 1:
             columns.append(filled)
     return pl.DataFrame(columns)
+
+
+def units_in(contents: Contents, history: History, column: str) -> pl.Series:
+    """Return the unit of each of `history.uses`, for intervals within the groups of a column."""
+    design, sentences = design_of(contents.texts), history.uses["sentence"]
+    if design.level == "group" and column == contents.settings.reading.group_column:
+        return history.uses["document"]  # or each group would be one piece of evidence
+    return pl.Series(
+        design.units(contents.texts.sentences(sentences).hstack([sentences])).intervals
+    )
 
 
 def split_shares(history: History, groups: pl.Series, units: pl.Series) -> pl.DataFrame:

@@ -10,6 +10,7 @@ from tiny import Notes, differing, files, make_tiny
 import semgraph
 from semgraph.settings import PRESETS, Vectors
 from semgraph.store.recipes import RECIPES
+from semgraph.words.comparing import units_in
 
 STAGES = set(RECIPES) - {"dictionary"}
 NEAR = {"near", "around", "graphs"}
@@ -149,7 +150,9 @@ def test_a_group_column_with_too_few_groups_can_still_show_change(tiny, tmp_path
     # Two authors are too few to deal out, and must not hide what their documents show.
     assert grouped.history("state").to_json()["unit"] != "group"
     assert grouped.changes()["p"].min() < 0.5
-    assert grouped.history("state").shares().height
+    # Nor must an author be one piece of evidence when the two are compared.
+    history = grouped.history("state")
+    assert units_in(grouped.contents, history, "author").n_unique() > 2
 
 
 def test_every_task_ends_at_its_total(tiny, tmp_path):

@@ -37,8 +37,7 @@ def power(demo):
 
 
 def split(demo, history, groups):
-    units = demo.contents.texts.sentences(history.uses["sentence"])["unit"]
-    return comparing.split_shares(history, groups, units)
+    return comparing.split_shares(history, groups, comparing.units_in(demo.contents, history, ""))
 
 
 def test_two_periods_are_lost_kept_and_gained(demo, power):

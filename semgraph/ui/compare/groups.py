@@ -45,8 +45,9 @@ def show_groups(study: Study, history: History, row: DeltaGenerator) -> None:
         )
         st.selectbox(options=columns.columns, width=170, **by)
     groups = columns[name].gather(history.uses["document"])
-    units = texts.sentences(history.uses["sentence"])["unit"]
-    shares = comparing.split_shares(history, groups, units)
+    shares = comparing.split_shares(
+        history, groups, comparing.units_in(study.contents, history, name)
+    )
     periods = [period.period for period in choose_periods(history, row)]
     shown = _choose_groups(shares, row).filter(pl.col("period").is_in(periods))
     if shown["share"].is_null().all():
@@ -64,8 +65,8 @@ def show_groups(study: Study, history: History, row: DeltaGenerator) -> None:
         pick(replace(picked, neighbour=None, group=(picked.neighbour, theirs)))
     note(
         "A point is a sense’s share of a group’s sampled uses, and its line the 95% interval. The "
-        "interval allows for uses that come from one document; with a single document, it speaks "
-        "of that document only. Groups may also differ in their years within a period."
+        "interval allows for uses that come from one document. Groups may also differ in their "
+        "years within a period."
     )
 
 

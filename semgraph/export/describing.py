@@ -127,7 +127,9 @@ def _senses(study: Study, history: History) -> Iterator[str]:
         start = history.placed and history.placed.scheme.start
         if not start or start.text == "automatic":  # otherwise the senses are the user's alone
             yield _sorting(study, scope)
-        if (name := study.manifest.dictionary) and any(s.definition for s in history.senses):
+        own = {own.definition for own in history.placed.senses.values()} if history.placed else ()
+        matched = any(s.definition and s.definition not in own for s in history.senses)
+        if (name := study.manifest.dictionary) and matched:
             yield (
                 f"A definition is that entry of {name} whose vector lay nearest to the sense's "
                 "centre, and was given only where the match was clear."

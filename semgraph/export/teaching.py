@@ -9,7 +9,7 @@ from semgraph.words.evidence import DOUBTFUL
 from semgraph.words.history import History
 from semgraph.words.own.placing import Placed
 
-CORRECTIONS = ("rename", "define", "merge", "split", "hide", "move", "reject", "note")
+CORRECTIONS = ("rename", "define", "merge", "split", "hide", "move", "reject")
 STARTED = {
     "dictionary": "We took the senses from the dictionary",
     "table": "We defined the senses beforehand",

@@ -81,7 +81,7 @@ def test_the_methods_follow_the_study_and_the_corrections(corrected):
         f"of which {len(history.uses) + hidden} were read",
         f"{corrected.settings.model} (revision {corrected.manifest.revisions['model'][:12]}",
         "4 nearest neighbours and 7 substitutes, and",
-        "corrected them in 4 edits",
+        "corrected them in 2 edits",
         f"leave out {hidden} uses",
     ):
         assert fact in paragraph

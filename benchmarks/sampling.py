@@ -11,7 +11,7 @@ from semgraph.analysis.reading import Models, Reader
 from semgraph.analysis.sampling import in_sentences, sample
 from semgraph.corpus.index.sampling import priority
 from semgraph.senses.findings import senses_of, vectors_of
-from semgraph.senses.intervals import share_interval
+from semgraph.senses.intervals import shares_by_period
 from semgraph.senses.propose import sums_of
 from semgraph.senses.vectors import unit
 from semgraph.settings import SenseSettings
@@ -39,8 +39,9 @@ def score(seen: pl.DataFrame, settings: SenseSettings) -> dict[str, Any]:
             senses = _classify(uses, taken, settings)
             for t in np.unique(period[~taken]) if senses.max() > 0 else ():
                 rows = taken & (period == t)
-                for sense in range(senses.max() + 1):
-                    _, low, high = share_interval(senses[rows] == sense, units[rows])
+                shape = (senses.max() + 1, t + 1)
+                spans = shares_by_period(senses[rows], period[rows], units[rows], shape)
+                for sense, (_, low, high) in enumerate(spans[:, :, t].T):
                     covered.append(low <= (senses[period == t] == sense).mean() <= high)
             third = turn % np.uint64(3)
             one, other = (_classify(uses, third == part, settings)[third == 2] for part in (0, 1))

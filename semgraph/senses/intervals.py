@@ -36,28 +36,19 @@ def use_weights(units: np.ndarray) -> np.ndarray:
     return np.asarray(1 / (1 + USUAL_LIKENESS * (sizes[unit] - 1)))
 
 
-def share_interval(
-    inside: np.ndarray, units: np.ndarray | None = None
-) -> tuple[float, float, float]:
-    """Return the share of uses marked `inside`, and the ends of its interval.
-
-    Uses with one value in `units` are not independent, which widens it.
-
-    >>> inside = np.arange(40) < 10
-    >>> [round(x, 2) for x in share_interval(inside)]
-    [0.25, 0.14, 0.4]
-    >>> [round(x, 2) for x in share_interval(inside, np.arange(40) // 10)]
-    [0.25, 0.05, 0.7]
-    """
-    spans = _spans(inside[None] > 0, np.zeros(len(inside), int), units)
-    share, low, high = spans[:, 0, 0].tolist()
-    return share, low, high
-
-
 def shares_by_period(
     senses: np.ndarray, periods: np.ndarray, units: np.ndarray | None, shape: tuple[int, int]
 ) -> np.ndarray:
-    """Return the shares, their lows and their highs, each by sense and period. NaN marks a gap."""
+    """Return the shares, their lows and their highs, each by sense and period. NaN marks a gap.
+
+    Uses with one value in `units` are not independent, which widens the interval.
+
+    >>> senses, periods = (np.arange(40) >= 10).astype(int), np.zeros(40, int)
+    >>> shares_by_period(senses, periods, None, (1, 1)).ravel().round(2).tolist()
+    [0.25, 0.14, 0.4]
+    >>> shares_by_period(senses, periods, np.arange(40) // 10, (1, 1)).ravel().round(2).tolist()
+    [0.25, 0.05, 0.7]
+    """
     spans = np.full((3, *shape), np.nan)
     shown = np.bincount(periods)[periods] >= FEWEST_USES
     if shown.any():

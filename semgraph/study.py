@@ -78,9 +78,7 @@ class Study:
 
     def edit(self, shown: str | History) -> Editor:
         """Return what corrects the senses of a history, or of a word as they are now."""
-        return Editor(
-            self._words.labels, self.history(shown, "usage") if isinstance(shown, str) else shown
-        )
+        return Editor(self._words.labels, self._history(shown))
 
     def start_senses(self, shown: str | History, source: Any) -> None:
         """Start a word's senses afresh: "automatic", "dictionary", "nothing", or from a table."""
@@ -99,6 +97,9 @@ class Study:
         if (editor := self._editor(shown)).history.check is None or again:
             draw(editor, size)
         return Check(self._editor(shown))
+
+    def _history(self, shown: str | History) -> History:
+        return self.history(shown, "usage") if isinstance(shown, str) else shown
 
     def _editor(self, shown: str | History) -> Editor:
         if isinstance(shown, str):
@@ -122,14 +123,13 @@ class Study:
     ) -> pl.DataFrame:  # fmt: skip
         """Return, as keywords in context, a history's sampled uses or up to `most` of a word's.
 
-        Of a history there can be `only` the hidden or doubtful uses, the examples or the repeats.
+        There can be `only` the hidden or doubtful uses, the examples or the repeats.
         """
         texts, t = self.contents.texts, self._period(period)
-        if isinstance(shown, str):
-            return evidence.concordance(
-                texts, evidence.every_use(texts, self.select(shown), t, most)
-            )
-        return evidence.of_history(texts, shown, period, only)
+        if isinstance(shown, str) and not only:
+            uses = evidence.every_use(texts, self.select(shown), t, most)
+            return evidence.concordance(texts, uses)
+        return evidence.of_history(texts, self._history(shown), period, only)
 
     def links(
         self, word: str, neighbour: str, period: str | None = None, history: History | None = None
@@ -180,8 +180,7 @@ class Study:
 
     def rivals(self, shown: str | History) -> pl.DataFrame:
         """Return each `sense` of a word with a `rival`, its `label` and their `similarity`."""
-        history = self.history(shown, "usage") if isinstance(shown, str) else shown
-        return suggest_rivals(self.contents, history, self._words.corrected_keys())
+        return suggest_rivals(self.contents, self._history(shown), self._words.corrected_keys())
 
     def anchor(self, word: str, vectors: str = "sequential") -> Anchor:
         """Return a word in the `sequential` or `independent` vectors, for the neighbour charts."""

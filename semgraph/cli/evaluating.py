@@ -6,11 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from semgraph import terminal
-from semgraph.cli.options import (
-    Json,
-    Language,
-    print_json,
-)
+from semgraph.cli.options import Json, Language, print_json
 from semgraph.settings import choose
 
 

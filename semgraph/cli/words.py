@@ -84,8 +84,6 @@ def changes(
         for row in found.select(list(columns)).rows()
     ]
     terminal.table(list(columns.values()), rows)
-    if not opened.manifest.complete:
-        terminal.say("The index is not finished, so only the target words are ranked.")
 
 
 def trends(

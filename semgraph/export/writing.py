@@ -8,7 +8,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from semgraph.errors import SemgraphError
 from semgraph.export.files import word_files
-from semgraph.store.writing import replacing
+from semgraph.store.atomic import replacing
 from semgraph.study import Study
 from semgraph.words.history import History
 

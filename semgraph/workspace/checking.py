@@ -17,13 +17,14 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
+from semgraph.corpus.index.stopwords import check_language
 from semgraph.errors import CorpusError, Message, SemgraphError, as_message, settings_named
 from semgraph.pipeline.forecast import Machine
 from semgraph.processes import spawn
 from semgraph.progress import Progress
 from semgraph.settings import SENSE_MODELS, Settings
-from semgraph.store.atomic import filling
-from semgraph.store.writing import fingerprint, replacing
+from semgraph.store.atomic import filling, replacing
+from semgraph.store.writing import fingerprint
 from semgraph.workspace.choices import Choices, for_page
 from semgraph.workspace.uploads import corpus_of
 
@@ -41,6 +42,7 @@ def first_rows(
 
 def sizes(folder: Path, choices: Choices, waiting: Waiting = lambda: None) -> dict[str, Any]:
     """Return an upload's `overview`, with the first of the `skipped` and their `reasons`."""
+    check_language(choices.language)  # not kept with the answer: the user may install what it lacks
     return _kept("overview", folder, choices.for_reading(), waiting)
 
 

@@ -10,8 +10,9 @@ from typing import Literal
 
 from semgraph.errors import SemgraphError
 from semgraph.paths import demo_path, home
+from semgraph.store.atomic import replacing
 from semgraph.store.manifest import MANIFEST
-from semgraph.store.writing import fingerprint, replacing
+from semgraph.store.writing import fingerprint
 
 DEMO_NAME = "State of the Union (demo)"
 LONGEST_NAME = 60  # characters

@@ -182,9 +182,23 @@ def test_beyond_the_limit_a_sample_is_sorted(demo, monkeypatch):
         (("a.csv", b""), "empty"),
         ("absent.csv", "absent.csv"),
         ("dictonary", "Start from"),
+        (["railway", "automobile"], "a file or a DataFrame"),
     ],
 )
 def test_a_bad_table_of_senses_is_refused(demo, table, message):
     with pytest.raises(SemgraphError, match=message):
         demo.start_senses("car", table)
     assert demo.corrections().is_empty()
+
+
+def test_the_methods_do_not_take_the_users_definitions_for_the_dictionarys(demo):
+    def said():
+        return export.methods(demo, demo.history("post")).paragraph
+
+    assert "entry of WordNet" in said()
+    for sense in demo.history("post").senses:
+        if sense.definition:
+            demo.edit("post").define(sense.id, f"my own {sense.id}")
+    assert "entry of WordNet" not in said()
+    demo.edit("post").hide("s2")
+    assert set(demo.concordance("post", only="hidden")["sense"]) == {"s2"}

@@ -32,6 +32,7 @@ class Query:
     def parse(cls, typed: str, language: str | None = None) -> "Query":
         if len(typed) > LONGEST:
             raise WordError(f"A word or phrase can have at most {LONGEST} characters.")
+        typed = typed.encode(errors="replace").decode()  # a terminal may send bytes of no letter
         text, *changes = re.split(r" (?=[-+]\w)", " ".join(fold(typed, language).split()))
         head, _, tail = text.rpartition("/")
         pos = SHORT_NAMES.get(tail := tail.strip(QUOTES), tail)

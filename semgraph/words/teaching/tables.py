@@ -31,6 +31,8 @@ def read_table(source: Any, needed: tuple[str, ...]) -> pl.DataFrame:
             ),
         )
         table = next((part for part in found if isinstance(part, Table)), None)
+    elif not hasattr(source, "columns"):
+        raise SemgraphError(f"A table is a file or a DataFrame, not a {type(source).__name__}.")
     else:
         frame = source if isinstance(source, pl.DataFrame) else from_pandas(source)
         table = from_frames(name, [frame], scratch)

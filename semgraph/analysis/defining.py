@@ -38,7 +38,7 @@ def look_up(reader: Reader, words: Sequence[Selection]) -> dict[str, Listed]:
     if not found:
         return {}
     every = [entry for entries in found.values() for entry in entries]
-    vectors = entry_vectors(every, reader.models.sense.vectors)
+    vectors = entry_vectors(every, reader.models.vectors)
     parts = np.split(vectors, np.cumsum([len(entries) for entries in found.values()])[:-1])
     return dict(zip(found, map(Listed, found.values(), parts), strict=True))
 

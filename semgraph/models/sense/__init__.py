@@ -20,7 +20,8 @@ class SenseEncoder(Protocol):
     def vectors(self, uses: pl.DataFrame, advance: Callable[[int], None] = ...) -> np.ndarray:
         """Return a vector of length 1 for each row of `text`, `start`, `end` and `citation`.
 
-        A use's vector does not depend on the other rows.
+        A use's vector does not depend on the other rows. One that is marked `spare` gets NaN if
+        it would take a pass of its own.
         """
 
 

@@ -36,12 +36,16 @@ class Pooled:
     def vectors(
         self, uses: pl.DataFrame, advance: Callable[[int], None] = lambda uses: None
     ) -> np.ndarray:
-        if uses.is_empty():
-            return np.empty((0, len(self.head.bias)), np.float32)
         passages = plan(self.tokens, uses)
         if self.marks:
             passages = marked(passages, *self.marks)
-        return read_all(self._read, passages, advance)["vector"]
+        if "spare" in uses.columns:
+            spare = uses["spare"].to_list()
+            passages = [p for p in passages if not all(spare[row] for *_, row in p.spans)]
+        vectors = np.full((len(uses), len(self.head.bias)), np.nan, np.float32)
+        if rows := sorted(row for passage in passages for *_, row in passage.spans):
+            vectors[rows] = read_all(self._read, passages, advance)["vector"]
+        return vectors
 
     @torch.inference_mode()
     def _read(self, passages: list[Passage]) -> tuple[list[int], dict[str, np.ndarray]]:

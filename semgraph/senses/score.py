@@ -14,6 +14,7 @@ def change_scores(vectors: np.ndarray, periods: np.ndarray, count: int) -> np.nd
     It is the shift of the periods' mean vectors, with its bias in small samples taken off, so that
     rare words do not seem to change more. A shift counts for less where the uses stay close, since
     that is only a change of topic. The senses play no part, so a doubtful one cannot move it.
+    Large shifts come near 1 without reaching it, and so keep their order.
     """
     member = np.eye(count)[periods].T
     sizes, sums = member.sum(1), member @ vectors
@@ -22,4 +23,4 @@ def change_scores(vectors: np.ndarray, periods: np.ndarray, count: int) -> np.nd
     scores = np.sqrt(centre_distances(products, sizes).clip(0, 1)) * spread / USUAL_SPREAD
     np.fill_diagonal(scores, 0)
     enough = sizes >= FEWEST_USES
-    return np.where(np.outer(enough, enough), scores.clip(0, 1), np.nan)
+    return np.where(np.outer(enough, enough), np.tanh(scores), np.nan)

@@ -10,7 +10,7 @@ run:
 	$(PYTHON) start.py app "$(STUDY)" --port $(PORT)
 
 test: setup
-	$(BIN)/python -m pytest -n 2 --dist loadfile
+	$(BIN)/python -m pytest -n 2 --dist loadfile --no-loadscope-reorder
 
 lint: setup
 	$(BIN)/ruff check .

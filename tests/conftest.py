@@ -20,6 +20,12 @@ SMALL = {
     "tuning": Tuning(layers=1, tokens=5000),
     "sample_sizes": SampleSizes(target=30, on_demand=12, indexed=10, neighbour=6, leaf=2),
 }
+SLOW = ("tests/ui/", "tests/export/", "tests/pipeline/", "tests/test_", "tests/temporal/")
+
+
+def pytest_collection_modifyitems(items):
+    """Begin with the slow files, so that no worker ends with one while the other has nothing."""
+    items.sort(key=lambda item: [not item.nodeid.startswith(start) for start in SLOW])
 
 
 def small_corpus():

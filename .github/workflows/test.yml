@@ -38,4 +38,4 @@ jobs:
       - run: ${{ matrix.bin }}/python -m playwright install --with-deps chromium
       - if: runner.os == 'Linux'
         run: make lint
-      - run: ${{ matrix.bin }}/python -m pytest -n 2 --dist loadfile ${{ matrix.skip }}
+      - run: ${{ matrix.bin }}/python -m pytest -n 2 --dist loadfile --no-loadscope-reorder ${{ matrix.skip }}

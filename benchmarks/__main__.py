@@ -6,6 +6,7 @@ import sys
 
 SPEED = ("substitutes", "reading", "words", "pages")
 SLOW = (
+    "growing",
     "planted",
     "sampling",
     "cleaning",

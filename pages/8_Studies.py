@@ -8,6 +8,7 @@ from semgraph.ui.page import draw_top
 from semgraph.ui.studies.cards import show_cards
 from semgraph.ui.studies.upload_form import show_form, show_uploader
 from semgraph.ui.text import heading, notice, plain_errors
+from semgraph.workspace.uploads import corpus_of
 
 draw_top("Studies")
 if hosting.read_only():
@@ -16,7 +17,7 @@ if hosting.read_only():
 
 offered = on_offer()
 wanted = address.recall("upload")
-chosen = next((s for s in offered if s.id == wanted and s.upload.exists()), None)
+chosen = next((s for s in offered if s.id == wanted and corpus_of(s.upload).exists()), None)
 
 with plain_errors():
     if chosen:

@@ -17,16 +17,18 @@ from typing import Literal, TypeVar
 from filelock import FileLock, Timeout
 from pydantic import BaseModel
 
+from semgraph.corpus.dates.spans import parse_periods
 from semgraph.errors import SemgraphError
-from semgraph.pipeline.forecast import Timed
+from semgraph.pipeline.forecast import Timed, forecast
 from semgraph.processes import spawn
 from semgraph.settings import Frozen
 from semgraph.store.atomic import disk_faults, patiently, replacing
-from semgraph.store.manifest import MANIFEST
+from semgraph.store.contents import Contents
+from semgraph.store.manifest import MANIFEST, read_manifest
 from semgraph.store.recipes import RECIPES
 from semgraph.store.writing import clear_unpublished, fingerprint
-from semgraph.workspace import studies
-from semgraph.workspace.checking import forget_index
+from semgraph.workspace import studies, uploads
+from semgraph.workspace.checking import forget_index, machine
 from semgraph.workspace.choices import Choices
 from semgraph.workspace.studies import Listed
 
@@ -45,6 +47,7 @@ class Plan(Frozen):
     choices: Choices
     steps: tuple[Timed, ...] = ()
     done: float = 0  # the fraction that earlier attempts finished
+    source: Path | None = None  # a study whose sentences and settings it takes, for other periods
 
 
 class Status(BaseModel):
@@ -108,14 +111,17 @@ def status_of(listed: Listed) -> Status:
     return status
 
 
-def start(listed: Listed, choices: Choices, steps: Sequence[Timed] = ()) -> None:
+def start(
+    listed: Listed, choices: Choices, steps: Sequence[Timed] = (), source: Path | None = None
+) -> None:
     """Start a build, and return once it is under way. Finished stages are not done again."""
     folder = listed.upload
     with _STARTING:
         _check_idle(listed)
         last, status = plan_of(folder), status_of(listed)
         resumed = last and last.choices == choices and status.state != "done"
-        plan = Plan(choices=choices, steps=tuple(steps), done=status.fraction if resumed else 0)
+        done = status.fraction if resumed else 0
+        plan = Plan(choices=choices, steps=tuple(steps), done=done, source=source)
         try:
             if last and status.state == "done":
                 earlier = Earlier(plan=last, status=status, manifest=_manifest_print(listed))
@@ -140,10 +146,35 @@ def start(listed: Listed, choices: Choices, steps: Sequence[Timed] = ()) -> None
     Thread(target=process.wait, daemon=True).start()  # or it would linger as a zombie
 
 
+def start_in_periods(source: Listed, periods: str) -> Listed:
+    """Start a new study from the sentences of another, which stays as it is."""
+    parse_periods(periods)
+    contents = Contents(source.path, read_manifest(source.path))
+    words = contents.texts.periods["words"].to_list()
+    steps = forecast(words, sum(words) / contents.texts.bounds[-1], contents.settings, machine())
+    name = f"{source.name[: max(20, studies.LONGEST_NAME - len(periods) - 2)]}, {periods}"
+    with disk_faults(studies.uploads_folder()):
+        listed = studies.rename(studies.reserve(name), name)
+    start(listed, Choices(periods=periods), steps, source.path)
+    return listed
+
+
+def add_texts(listed: Listed, files: uploads.Files) -> None:
+    with _STARTING:
+        _check_idle(listed)
+        uploads.add(listed.upload, files)
+
+
+def take_out_texts(listed: Listed) -> None:
+    with _STARTING:
+        _check_idle(listed)
+        uploads.settle_additions(listed.upload, keep=False)
+
+
 def resume(listed: Listed) -> None:
     if (plan := plan_of(listed.upload)) is None:
         raise SemgraphError(f"The settings of {listed.name} are lost. Choose them again.")
-    start(listed, plan.choices, plan.steps)
+    start(listed, plan.choices, plan.steps, plan.source)
 
 
 def cancel(listed: Listed) -> None:
@@ -162,6 +193,7 @@ def abandon(listed: Listed) -> None:
         with disk_faults(listed.upload):
             write(earlier.plan, listed.upload / PLAN)
             write(earlier.status, listed.upload / STATUS)
+        uploads.settle_additions(listed.upload, keep=False)
         keep_draft(listed, None)
 
 

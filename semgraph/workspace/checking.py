@@ -73,8 +73,13 @@ def downloads(settings: Settings) -> int:
     return len({model[0] for model in ([settings.model], base) if not at_hand(*model)})
 
 
+def _fingerprint(folder: Path, choices: Choices) -> str:
+    corpus = corpus_of(folder).stat()  # files may have been added
+    return fingerprint(choices, corpus.st_size, corpus.st_mtime_ns, version("semgraph"))
+
+
 def _kept(question: str, folder: Path, choices: Choices, waiting: Waiting) -> dict[str, Any]:
-    path = folder / f"{question}-{fingerprint(choices, version('semgraph'))}.json"
+    path = folder / f"{question}-{_fingerprint(folder, choices)}.json"
     try:
         answer: dict[str, Any] = json.loads(path.read_bytes())
     except (OSError, ValueError):
@@ -156,7 +161,7 @@ def _look_up_targets(folder: Path, choices: Choices) -> dict[str, Any]:
     from semgraph.store.texts import Texts
 
     settings = choices.settings()
-    index = folder / INDEX / fingerprint(choices.for_reading(), version("semgraph"))
+    index = folder / INDEX / _fingerprint(folder, choices.for_reading())
     if not index.is_dir():
         forget_index(folder)
         index.parent.mkdir(exist_ok=True)

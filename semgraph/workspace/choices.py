@@ -12,6 +12,7 @@ LABELS = {
     "date_order": "Day and month", "period_column": "Period column", "group_column": "Group column",
     "sample": "Most documents a period", "vocabulary": "Words to rank", "seed": "Seed",
     "ocr": "Clean scanned text", "encoding": "Encoding", "stop_words": "Stop words",
+    "target_uses": "Uses of a target word", "indexed_uses": "Uses of a ranked word",
 }  # fmt: skip
 
 
@@ -30,6 +31,8 @@ class Choices(Frozen):
     group_column: str | None = None
     sample: int | None = None
     vocabulary: int | None = None
+    target_uses: int | None = None
+    indexed_uses: int | None = None
     seed: int | None = None
     ocr: bool = False
     stop_words: str | None = None
@@ -39,7 +42,8 @@ class Choices(Frozen):
 
     def for_reading(self) -> "Choices":
         """Return these choices without those that have no say in how the corpus is read."""
-        return Choices(**self.model_dump(exclude={"words", "preset", "vocabulary"}))
+        later = {"words", "preset", "vocabulary", "target_uses", "indexed_uses"}
+        return Choices(**self.model_dump(exclude=later))
 
 
 def languages() -> dict[str, str]:

@@ -17,6 +17,7 @@ from typing import IO
 
 from semgraph.corpus.readers.files import DAMAGE
 from semgraph.errors import CorpusError
+from semgraph.store.atomic import patiently, replacing
 from semgraph.workspace import studies
 from semgraph.workspace.studies import Listed
 
@@ -28,6 +29,8 @@ DEEPEST = 3  # archives within one another
 LONGEST_PATH = 1000  # characters
 GZIP, ZIP = b"\x1f\x8b", b"PK"
 UTF8_FLAG = 0x800
+BEFORE = "before.zip"  # the corpus without the files that were added since its last build
+Files = Sequence[tuple[str, IO[bytes]]]
 
 
 def corpus_of(folder: Path) -> Path:
@@ -42,44 +45,77 @@ def limits() -> str:
     )
 
 
-def receive(files: Sequence[tuple[str, IO[bytes]]]) -> Listed:
+def receive(files: Files) -> Listed:
     """Keep named files as a new upload. Raises `CorpusError`, and then keeps nothing."""
+    name = PurePosixPath(_tidy(files[0][0])).name.partition(".")[0] if len(files) == 1 else ""
+    with _saving():
+        listed = studies.reserve(name or "corpus")
+        try:
+            _pack(files, corpus_of(listed.upload))
+            return studies.rename(listed, name)
+        except (CorpusError, OSError):
+            shutil.rmtree(listed.upload, ignore_errors=True)
+            raise
+
+
+def add(folder: Path, files: Files) -> None:
+    """Add named files to an upload. Raises `CorpusError`, and then adds nothing."""
+    with _saving(), replacing(corpus_of(folder)) as grown:
+        shutil.copyfile(corpus_of(folder), grown)
+        _pack(files, grown)
+        if not has_additions(folder):
+            with replacing(folder / BEFORE) as kept:
+                shutil.copyfile(corpus_of(folder), kept)
+
+
+def has_additions(folder: Path) -> bool:
+    return (folder / BEFORE).exists()
+
+
+def settle_additions(folder: Path, keep: bool) -> None:
+    """Make the added files a part of the corpus for good, or take them out."""
+    with _saving(), suppress(FileNotFoundError):
+        if keep:
+            patiently((folder / BEFORE).unlink)
+        else:
+            patiently((folder / BEFORE).replace, corpus_of(folder))
+
+
+@contextmanager
+def _saving() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise CorpusError(f"The upload could not be saved: {error.strerror}.") from error
+
+
+def _pack(files: Files, path: Path) -> None:
+    """Put files in a zip, after any that it has."""
     sent = sum(stream.seek(0, io.SEEK_END) for _, stream in files)
     if sent > LARGEST_UPLOAD:
         raise CorpusError(
             f"These files come to {sent / MB:,.0f} MB, and the limit is {LARGEST_UPLOAD // MB:,} "
             "MB. Put them in a zip, or build from the command line, which has no such limit."
         )
-    name = PurePosixPath(_tidy(files[0][0])).name.partition(".")[0] if len(files) == 1 else ""
-    listed = None
-    try:
-        listed = studies.reserve(name or "corpus")
-        with zipfile.ZipFile(corpus_of(listed.upload), "w") as archive:
-            packer = _Packer(archive, listed.upload)
-            for file, stream in files:
-                stream.seek(0)
-                packer.add(_tidy(file), stream, 0, alone=len(files) == 1)
-            if packer.damaged and len(packer.damaged) == len(archive.namelist()):
-                raise CorpusError(
-                    f"{packer.damaged[0]} cannot be opened: it is damaged, incomplete or has a "
-                    "password."
-                )
-            if not archive.namelist():
-                raise CorpusError("The upload holds no files.")
-        return studies.rename(listed, name)
-    except (CorpusError, OSError) as error:
-        if listed:
-            shutil.rmtree(listed.upload, ignore_errors=True)
-        if isinstance(error, CorpusError):
-            raise
-        raise CorpusError(f"The upload could not be saved: {error.strerror}.") from error
+    with zipfile.ZipFile(path, "a") as archive:
+        packer, before = _Packer(archive, path.parent), len(archive.namelist())
+        for file, stream in files:
+            stream.seek(0)
+            packer.add(_tidy(file), stream, 0, alone=len(files) == 1)
+        if not (added := len(archive.namelist()) - before):
+            raise CorpusError("The upload holds no files.")
+        if len(packer.damaged) == added:
+            raise CorpusError(
+                f"{packer.damaged[0]} cannot be opened: it is damaged, incomplete or has a "
+                "password."
+            )
 
 
 class _Packer:
     def __init__(self, archive: zipfile.ZipFile, scratch: Path) -> None:
         self.archive, self.scratch = archive, scratch
-        self.size = self.files = 0
-        self.copies: dict[str, int] = {}
+        self.size = sum(member.file_size for member in archive.infolist())
+        self.files, self.copies = len(archive.infolist()), dict.fromkeys(archive.namelist(), 1)
         self.damaged: list[str] = []
 
     def add(self, name: str, stream: IO[bytes], depth: int, alone: bool = False) -> None:

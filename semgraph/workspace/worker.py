@@ -16,7 +16,7 @@ from semgraph.pipeline.countdown import Countdown
 from semgraph.progress import Progress, Step
 from semgraph.workspace.builds import ALIVE, CANCEL, PLAN, STATUS, Plan, Status, write
 from semgraph.workspace.choices import for_page
-from semgraph.workspace.uploads import corpus_of
+from semgraph.workspace.uploads import corpus_of, settle_additions
 
 BEAT = 0.5  # seconds
 QUEUED = "Waiting for another build to finish"
@@ -66,12 +66,20 @@ def build(folder: Path, study: Path, plan: Plan, reporter: Reporter) -> None:
             status.doing = QUEUED
             held = turn.acquire()
         with held:
-            api.run_build(corpus_of(folder), study, plan.choices.settings(), reporter)
+            if plan.source:
+                from semgraph.pipeline.updating import update_study  # imports torch
+
+                update_study(plan.source, reporter, plan.choices.periods, study)
+            else:
+                api.run_build(corpus_of(folder), study, plan.choices.settings(), reporter)
+                settle_additions(folder, keep=True)
         status.state = "done"
     except BaseException as error:  # a panic in Polars is no Exception
         traceback.print_exc()
         if isinstance(error, SemgraphError):
             status.error = for_page(error).replace(str(study), "The study's folder")
+            if plan.source:
+                status.error = status.error.replace(str(plan.source), "The first study's folder")
         elif isinstance(error, MemoryError):
             status.error = "The computer ran out of memory. Close other programs, and resume."
         else:

@@ -101,7 +101,7 @@ def test_a_corpus_is_uploaded_built_corrected_published_and_deleted(browser, tmp
         page.goto(link)
         visit(page, "Studies")
         expect(study.get_by_role("button", name="Rebuild")).to_be_visible()
-        expect(card(page, DEMO_NAME).get_by_role("button")).to_have_text(["Open"])
+        expect(card(page, DEMO_NAME).get_by_role("button")).to_have_text(["Open", "Other periods"])
         expect(page.locator("img")).to_have_count(0)
         press(study, "Delete")
         press(page, "Keep it")

@@ -196,3 +196,16 @@ def test_the_preview_leaves_out_notes_that_have_no_date():
     files = {"a.csv": "date,text\nsee b,The notes\n", "b.csv": TABLE, "notes.txt": "About it"}
     found = preview(uploads.corpus_of(receive(("a.zip", zipped(files))).upload))
     assert [excerpt.source for excerpt in found.excerpts] == ["b.csv"]
+
+
+def test_files_are_added_all_or_none_and_can_be_taken_out(monkeypatch):
+    listed = receive(("a.txt", b"1"))
+    builds.add_texts(listed, [("a.txt", io.BytesIO(b"2"))])
+    builds.add_texts(listed, [("b.zip", io.BytesIO(zipped({"1900/b.txt": "3"})))])
+    monkeypatch.setattr(uploads, "MOST_FILES", 4)
+    for files, fault in [(["c.txt", "d.txt"], "more than 4 files"), (["e.zip"], "cannot be open")]:
+        with pytest.raises(CorpusError, match=fault):
+            builds.add_texts(listed, [(name, io.BytesIO(b"4")) for name in files])
+    assert kept(listed) == {"a.txt": b"1", "a (2).txt": b"2", "1900/b.txt": b"3"}
+    builds.take_out_texts(listed)
+    assert kept(listed) == {"a.txt": b"1"} and not uploads.has_additions(listed.upload)

@@ -10,10 +10,12 @@ from semgraph.store.manifest import read_manifest
 from semgraph.ui import address, hosting
 from semgraph.ui.current_study import forget
 from semgraph.ui.page import open_study
+from semgraph.ui.studies.growing import ask_files, ask_periods
 from semgraph.ui.text import heading, note, notice
 from semgraph.workspace import builds, studies
 from semgraph.workspace.builds import Status
 from semgraph.workspace.studies import Listed
+from semgraph.workspace.uploads import corpus_of
 
 POLL = 1.0  # seconds
 STOPPED = {
@@ -36,18 +38,15 @@ def _card(listed: Listed, status: Status) -> None:
     running, opens = status.state == "running", listed.opens
     stopped = status.state in ("failed", *STOPPED)
     rebuilt = stopped and builds.earlier_build(listed) is not None
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        with st.container(gap=None):
-            heading(listed.name, 3)
-            note(_description(listed, status))
-        if not stopped:
-            actions = st.container(horizontal=True, width="content", gap="xsmall")
+    with st.container(gap=None):
+        heading(listed.name, 3)
+        note(_description(listed, status))
     if running:
         _progress(listed, opens)
     elif stopped:
         said = status.error or STOPPED[status.state]
         notice(f"{said} {AS_IT_WAS}" if rebuilt else said, "problem" if status.error else "info")
-        actions = st.container(horizontal=True, gap="xsmall")  # too many to stand beside the name
+    actions = st.container(horizontal=True, gap="xsmall")
     if status.notes and not running:
         with st.expander("Notes from the build", type="compact"):
             for remark in status.notes:
@@ -71,9 +70,13 @@ def _card(listed: Listed, status: Status) -> None:
             _attempt(builds.resume, listed)
     if rebuilt and button("Abandon rebuild"):
         _attempt(builds.abandon, listed)
-    if not running and listed.upload.exists():
+    if not running and corpus_of(listed.upload).exists():
         label = {"new": "Continue", "done": "Rebuild"}.get(status.state, "Change settings")
         button(label, status.state in ("new", "failed"), lambda: _open_form(listed))
+        if not stopped and button("Add texts"):
+            ask_files(listed)
+    if opens and not (running or stopped) and button("Other periods"):
+        ask_periods(listed)
     if listed.can_be_named and button("Rename"):
         _ask_name(listed)
     if not running and listed.kind == "own" and button("Delete"):

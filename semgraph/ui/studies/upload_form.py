@@ -8,7 +8,9 @@ import streamlit as st
 
 from semgraph.corpus.dates.folders import FOLDER
 from semgraph.errors import SemgraphError, settings_named
+from semgraph.settings import FEWEST_USES
 from semgraph.ui import address, hosting
+from semgraph.ui.studies import growing
 from semgraph.ui.studies.upload_report import show_forecast, show_rows, show_sizes
 from semgraph.ui.text import heading, note, notice, plain_errors
 from semgraph.workspace import builds, checking, studies, uploads
@@ -27,10 +29,8 @@ ENCODINGS = {
     "euc_jp": "Japanese (EUC)", "gb18030": "Simplified Chinese", "big5": "Traditional Chinese",
     "cp949": "Korean", "utf-8": "UTF-8",
 }  # fmt: skip
-PERIODS_HELP = (
-    "A length, such as `5y` or `6m`, or a list of ranges, such as `1997-2001,2002-2006`. "
-    "Leave it empty to have up to eight chosen for you."
-)
+PERIODS_HELP = f"{growing.PERIODS_HELP} Leave it empty to have up to eight chosen for you."
+USES_HELP = "The most that are read in each period. More give narrower intervals, and take longer."
 STOP_WORDS_HELP = "Your own list, with spaces or commas. These words are never neighbours."
 WORDS_HELP = (
     "These words are read most closely, and can be opened first. Any other word can be looked "
@@ -67,6 +67,7 @@ def show_form(listed: Listed) -> None:
     plan = builds.plan_of(listed.upload)
     with st.container(horizontal=True, vertical_alignment="center"):
         heading("Build it again" if listed.opens else "Check how your corpus is read", 1)
+        growing.offer_to_take_out(listed)
         st.button("Back to the studies", on_click=lambda: address.remember(upload=None))
     if builds.status_of(listed).state == "running":
         notice(f"{listed.name} is being built. Cancel that to change its settings.")
@@ -158,8 +159,9 @@ def _choose(listed: Listed, preview: Preview, last: Choices) -> Choices:
         value = getattr(last, field) or ""
         ask(field, st.text_input, value, placeholder=placeholder, help=help, autocomplete="off")
 
-    def number(field: str, least: int, most: int, placeholder: str) -> None:
-        ask(field, st.number_input, least, most, getattr(last, field), placeholder=placeholder)
+    def number(field: str, least: int, most: int, placeholder: str, **more: Any) -> None:
+        value = getattr(last, field)
+        ask(field, st.number_input, least, most, value, placeholder=placeholder, **more)
 
     columns = {column: column for column in preview.columns}
     tables = [excerpt for excerpt in preview.excerpts if excerpt.source]
@@ -198,6 +200,8 @@ def _choose(listed: Listed, preview: Preview, last: Choices) -> Choices:
                 )  # fmt: skip
             number("sample", 1, 10**9, "All")
             number("vocabulary", 0, 100_000, "As the preset says")
+            for field in ("target_uses", "indexed_uses"):
+                number(field, FEWEST_USES, 100_000, "As the preset says", help=USES_HELP)
             number("seed", 0, 2**31 - 1, "0")
             type_in("stop_words", "Those of the language", STOP_WORDS_HELP)
             ask("ocr", st.checkbox, last.ocr, help="Mend broken and misread words.")

@@ -46,7 +46,7 @@ def remembered(
         rows = table.select(USE).iter_rows()
         return [known[text].get(PLACE.pack(start, end), b"") for text, start, end in rows]
 
-    lacking = distinct.filter(pl.Series([not row for row in look_up(distinct)], dtype=bool))
+    lacking = distinct.filter(pl.Series([not row for row in look_up(distinct)], dtype=pl.Boolean))
     advance(len(uses) - len(lacking))
     if len(lacking):
         seen, vectors = read(lacking)

@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from functools import cache
+from itertools import takewhile
 from typing import NamedTuple
 
 import polars as pl
@@ -15,6 +16,9 @@ LONGEST = 5  # words
 FURTHER = 0.7  # what a phrase is worth for each small word inside it
 COMPANY = 0.3  # what a document counts for, where it has the two words but not the very phrase
 FIXED = 0.7  # a phrase takes in a further word that this much of its uses have
+FIXED_SMALL = 0.9  # or this much, if it is a small word
+IDIOM = 0.4  # of a sense's uses; so many make a phrase of small words alone: "on the other hand"
+KNOWN = 3  # documents; a phrase from fewer is a chance pair
 MOST_USES = 400  # of a sense; the most typical are enough
 Words = tuple[str, ...]
 
@@ -27,6 +31,9 @@ class _Stretch(NamedTuple):
     at: int
     document: int
     weight: float
+
+
+_Place = tuple[_Stretch, int]  # a use, and the word at which a phrase starts
 
 
 def typical_phrases(uses: pl.DataFrame, is_content: Callable[[str], bool]) -> dict[str, str]:
@@ -103,7 +110,7 @@ def _ranked_phrases(
     telling: Callable[[str], float],
     is_content: Callable[[str], bool],
 ) -> Iterator[str]:
-    found: dict[tuple[Words, str], list[tuple[_Stretch, int]]] = defaultdict(list)
+    found: dict[tuple[Words, str], list[_Place]] = defaultdict(list)
     for use in uses:
         for place in _companions(use, is_content):
             first, last = sorted((place, use.at))
@@ -115,23 +122,37 @@ def _ranked_phrases(
         support = sum(documents.values()) + COMPANY * (len(company[companion]) - len(documents))
         return support * telling(companion) * FURTHER ** (len(words) - 2)
 
+    frames = defaultdict(list)
+    for use in uses:
+        if use.at >= 2 and not any(map(is_content, use.lower[use.at - 2 : use.at])):
+            frames[use.lower[use.at - 2 : use.at + 1]].append((use, use.at - 2))
+    frame = max(frames.values(), key=len, default=[])
+    if len(frame) >= max(IDIOM * len(uses), KNOWN * max(map(len, found.values()), default=1)):
+        yield _grown(frame, 3, is_content)
     for key in sorted(found, key=worth, reverse=True):
         yield _grown(found[key], len(key[0]), is_content)
 
 
-def _grown(places: list[tuple[_Stretch, int]], size: int, is_content: Callable[[str], bool]) -> str:
-    """Return a phrase as it is most often written, with the words that nearly always adjoin it."""
+def _grown(places: list[_Place], size: int, is_content: Callable[[str], bool]) -> str:
+    """Return a phrase with the words that nearly always adjoin it, or that it needs to be read."""
     best = (0, size)
     for before in range(LONGEST - size + 1):
         for after in range(LONGEST - size - before + 1):
             spans = [u.lower[at - before : at + size + after] for u, at in places if at >= before]
             whole = Counter(span for span in spans if len(span) == before + size + after)
             words, count = max(whole.items(), key=lambda pair: pair[1], default=((), 0))
-            fixed = count >= max(3, FIXED * len(places)) and len(words) > sum(best)
             ends = (words[:1] if before else ()) + (words[-1:] if after else ())
-            if fixed and all(map(is_content, ends)):
+            share = FIXED if all(map(is_content, ends)) else FIXED_SMALL
+            if count >= max(3, share * len(places)) and len(words) > sum(best):
                 best = (before, size + after)
     before, after = best
+    use, first = places[0]
+    # "Mexico declined" is a chance pair, which wants what follows: "to accept".
+    if len({use.document for use, _ in places}) < KNOWN and first + size == use.at + 1:
+        start = max(_companions(use, is_content), default=0)
+        end = start + len(list(takewhile(is_content, use.lower[start:])))
+        if use.at + 1 < start and end <= first + LONGEST:
+            return " ".join(use.words[first:end])
     # "honor our international" wants its noun, whichever that is.
     open_ended = [
         (use, at)
@@ -140,8 +161,12 @@ def _grown(places: list[tuple[_Stretch, int]], size: int, is_content: Callable[[
     ]
     if 2 < size == after and before + after < LONGEST and len(open_ended) >= FIXED * len(places):
         places, after = open_ended, after + 1
-    written = Counter(u.words[at - before : at + after] for u, at in places if at >= before)
-    return " ".join(written.most_common(1)[0][0])
+    return _written([(use, at - before) for use, at in places if at >= before], before + after)
+
+
+def _written(places: list[_Place], size: int) -> str:
+    """Return a phrase as it is most often written."""
+    return " ".join(Counter(use.words[at : at + size] for use, at in places).most_common(1)[0][0])
 
 
 def _bare(use: _Stretch) -> str:

@@ -14,7 +14,8 @@ from semgraph.models.dictionaries.table import Table, read_table
 from semgraph.models.dictionaries.wordnet import FILES, load_wordnet
 
 NOTICE = "  1 A notice stands first.\n"
-SHORE = f'{len(NOTICE):08} 17 n 02 bank 0 river_side 0 000 | land by water; "go"; "steep banks"  \n'
+GLOSS = 'land by water; "go"; "steep banks"'
+SHORE = f"{len(NOTICE):08} 17 n 03 bank 0 slope 0 river_side 0 000 | {GLOSS}  \n"
 LENDER = f"{len(NOTICE + SHORE):08} 14 n 01 Bank 0 001 @ {SHORE[:8]} n 0000 | a lender  \n"
 ENTRIES = [
     Entry("bank", "a lender", pos="noun"),
@@ -26,6 +27,8 @@ def archive():
     files = {f"{kind}.{part}": NOTICE for kind in ("data", "index") for part in FILES.values()}
     files["data.noun"] += SHORE + LENDER
     files["index.noun"] += f"bank n 2 1 @ 2 0 {LENDER[:8]} {SHORE[:8]}  \n"
+    files["index.noun"] += f"river_side n 1 0 1 0 {SHORE[:8]}  \n"
+    files["index.noun"] += f"slope n 2 0 2 0 {LENDER[:8]} {SHORE[:8]}  \n"  # mostly something else
     with zipfile.ZipFile(data := io.BytesIO(), "w") as zipped:
         for name, text in files.items():
             zipped.writestr(f"wordnet/{name}", text)

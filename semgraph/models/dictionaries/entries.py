@@ -13,7 +13,7 @@ ENDING = 4  # letters by which a form in an example may be longer than its stem
 
 @dataclass(frozen=True)
 class Entry:
-    """One sense of a word. `synonyms` are the other words for it, the likeliest first."""
+    """One sense of a word. `synonyms` are other words that mostly mean just that."""
 
     word: str
     definition: str

@@ -78,12 +78,19 @@ class WordNet:
             tuple((link[0], link[2].replace("s", "a") + link[1]) for link in links),
         )
 
+    def _commonest(self, word: str, part: str) -> str | None:
+        return next((key for key in self.keys(word) if key[0] == part), None)
+
     def entries(self, word: str) -> list[Entry]:
         entries = []
         for key in self.keys(word):
             synset = self.synset(key)
             example = next((text for text in synset.examples if find_word(word, text)), "")
-            others = tuple(other for other in synset.words if other.lower() != word.lower())
+            others = tuple(
+                other
+                for other in synset.words
+                if other.lower() != word.lower() and self._commonest(other, key[0]) == key
+            )
             entries.append(Entry(word, synset.definition, example, others, PARTS[key[0]]))
         return entries
 

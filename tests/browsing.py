@@ -7,16 +7,37 @@ import socket
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from urllib.parse import parse_qsl, urlsplit
 
 import polars as pl
 import pytest
 from playwright.sync_api import expect, sync_playwright
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 PATIENCE = 120_000  # ms; a busy machine is slow, and nothing here measures time
 expect.set_options(timeout=PATIENCE)
+WINDOW = {"width": 1280, "height": 720}
+ONLY_LOOPBACK = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE *.localhost"
+# Without a graphics processor, a spinner takes as much time as the work that it waits for.
+NO_SPINNERS = """{
+    const sheet = new CSSStyleSheet();
+    sheet.replaceSync("*, ::before, ::after { animation: none !important; }");
+    document.adoptedStyleSheets.push(sheet);
+}"""
+HOLDING_WORDS = """
+import os, time
+from semgraph.cli import main
+from semgraph.words.tasks import QUEUE
+def hold():
+    while not os.path.exists("released"):
+        time.sleep(0.1)
+QUEUE.worker.submit(hold)
+main()
+"""
 
 
 def free_port():
@@ -25,13 +46,15 @@ def free_port():
 
 
 @contextmanager
-def serving(study_path, folder, *options, home=None):
+def serving(study_path, folder, *options, home=None, holding_words=False):
     """Yield the dashboard's URL. It runs in `folder`, with an empty cache there.
 
-    `options` are those of `semgraph app`, and `home` is where it keeps uploaded studies.
+    `options` are those of `semgraph app`, and `home` is where it keeps uploaded studies. One that
+    is `holding_words` computes none until `release_words`, so a test need not outrun the models.
     """
     port, log = free_port(), folder / "server.log"
-    command = [sys.executable, "-m", "semgraph", "app", str(study_path), "--no-browser", *options]
+    program = ["-c", HOLDING_WORDS] if holding_words else ["-m", "semgraph"]
+    command = [sys.executable, *program, "app", str(study_path), "--no-browser", *options]
     environment = os.environ | {"SEMGRAPH_CACHE": str(folder / "cache")}
     environment |= {"SEMGRAPH_HOME": str(home)} if home else {}
     with log.open("w") as output:
@@ -46,7 +69,7 @@ def serving(study_path, folder, *options, home=None):
         deadline = time.monotonic() + PATIENCE / 1000
         while not _listens(port):
             assert server.poll() is None and time.monotonic() < deadline, log.read_text()
-            time.sleep(0.2)
+            time.sleep(0.05)
         yield f"http://127.0.0.1:{port}"
     finally:
         server.kill()
@@ -54,33 +77,93 @@ def serving(study_path, folder, *options, home=None):
     assert "Traceback" not in log.read_text(), log.read_text()
 
 
+def release_words(folder):
+    (folder / "released").touch()
+
+
 def _listens(port):
     with socket.socket() as probe:
         return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
+class Chromium:
+    """The tabs of one address share a profile, whose caches halve the time of loading a page."""
+
+    def __init__(self, launcher, program, folder):
+        self.launcher, self.program, self.folder, self.profiles = launcher, program, folder, {}
+
+    def new_page(self, base_url, viewport):
+        if base_url not in self.profiles:
+            self.profiles[base_url] = self.launcher.launch_persistent_context(
+                self.folder / str(len(self.profiles)), executable_path=self.program,
+                args=[ONLY_LOOPBACK], base_url=base_url, viewport=WINDOW,
+            )  # fmt: skip
+        page = self.profiles[base_url].new_page()
+        page.set_viewport_size(viewport)
+        page.set_default_timeout(PATIENCE)
+        page.runs = Runs(page)
+        return page
+
+    def close(self):
+        for profile in self.profiles.values():
+            profile.close()
+
+
+class Runs:
+    """Follows a page's script on the wire. The page itself looks idle until the server answers."""
+
+    def __init__(self, page):
+        self.page, self.state = page, "idle"
+        page.on("websocket", self._follow)
+
+    def _follow(self, connection):
+        self.state = "idle"
+        connection.on("framesent", lambda frame: self._sent(BackMsg.FromString(frame)))
+        connection.on("framereceived", lambda frame: self._got(ForwardMsg.FromString(frame)))
+
+    def _sent(self, message):
+        if message.HasField("rerun_script") and not message.rerun_script.is_auto_rerun:
+            self.state = "asked"
+
+    def _got(self, message):
+        if self.state == "asked" and message.HasField("new_session"):
+            self.state = "running"
+        elif self.state == "running" and message.HasField("script_finished"):
+            again = message.script_finished == ForwardMsg.FINISHED_EARLY_FOR_RERUN
+            self.state = "running" if again else "idle"
+
+    def wait(self):
+        began = time.monotonic()
+        while True:
+            # Requests are sent, and answers drawn, from timers. These come after those.
+            self.page.evaluate("new Promise(done => setTimeout(() => setTimeout(done, 20), 20))")
+            waited = 1000 * (time.monotonic() - began)
+            # A request for a fragment that has just gone is never answered.
+            if self.state == "idle" or (self.state == "asked" and waited > PATIENCE / 10):
+                return
+            assert waited < PATIENCE, "The page's script does not end."
+
+
 @contextmanager
 def chromium():
     program = shutil.which("chromium") or shutil.which("chromium-browser")
-    with sync_playwright() as playwright:
+    with TemporaryDirectory(ignore_cleanup_errors=True) as folder, sync_playwright() as playwright:
         if program is None and not Path(playwright.chromium.executable_path).exists():
             pytest.fail("The browser tests need chromium on PATH, or: playwright install chromium")
-        yield playwright.chromium.launch(executable_path=program)
+        with closing(Chromium(playwright.chromium, program, Path(folder))) as browser:
+            yield browser
 
 
 @contextmanager
 def tab(browser, url):
     """Yield a page that must raise no error, and must ask no other host for anything."""
-    page = browser.new_page(base_url=url, viewport={"width": 1280, "height": 720})
-    page.set_default_timeout(PATIENCE)
+    page = browser.new_page(base_url=url, viewport=WINDOW)
+    page.add_init_script(NO_SPINNERS)
+    elsewhere = re.compile(rf"(http|ws)s?://(?!{re.escape(urlsplit(url).netloc)}/)")
     foreign, errors = [], []
-
-    def refuse(route):
-        foreign.append(route.request.url)
-        route.abort()
-
-    page.route(re.compile(rf"^https?://(?!{re.escape(urlsplit(url).netloc)}/)"), refuse)
-    page.on("websocket", lambda s: urlsplit(url).netloc in s.url or foreign.append(s.url))
+    # Requests are only watched, since routing them would turn the cache off.
+    for kind in ("request", "websocket"):
+        page.on(kind, lambda asked: elsewhere.match(asked.url) and foreign.append(asked.url))
     page.on("pageerror", lambda error: errors.append(str(error)))
     try:
         yield page
@@ -91,22 +174,36 @@ def tab(browser, url):
 
 
 def settle(page):
-    """Wait until the page's script has run to its end."""
-    expect(page.locator(".sg-brand")).to_be_visible()
-    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+    """Wait until the page's script has run to its end, for all that was done so far."""
+    page.locator(".sg-brand").wait_for()
+    page.runs.wait()
+    page.locator("[data-testid=stApp][data-test-script-state=notRunning]").wait_for()
     assert page.get_by_test_id("stException").all_inner_texts() == []
 
 
+def press(within, label, role="button"):
+    """Click in a page, or in a part of it, once the last click has been answered."""
+    settle(getattr(within, "page", within))
+    within.get_by_role(role, name=label, exact=True).click()
+
+
+def download(button):
+    """Return what a button downloads. Each run makes it anew, and the old one then fails."""
+    button.wait_for()
+    settle(button.page)
+    with button.page.expect_download() as started:
+        button.click()
+    return started.value
+
+
 def visit(page, name):
-    page.locator(".st-key-menu").get_by_role("link", name=name, exact=True).click()
+    press(page.locator(".st-key-menu"), name, "link")
     expect(page).to_have_title(f"{name} · semgraph")
     settle(page)
 
 
 def type_word(page, word):
-    box = page.get_by_role("textbox", name="Word", exact=True)
-    box.fill(word)
-    box.press("Enter")
+    fill_in(page, "Word", word)
 
 
 def upload(page, *files):
@@ -118,11 +215,13 @@ def upload(page, *files):
 
 
 def pick_option(page, label, option):
+    settle(page)
     page.get_by_role("combobox", name=label).click()
     page.get_by_role("option", name=option).click()
 
 
 def fill_in(page, label, text):
+    settle(page)
     box = page.get_by_role("textbox", name=label, exact=True)
     box.fill(text)
     box.press("Enter")
@@ -139,7 +238,7 @@ def start_build(page, name, words="", periods=""):
     pick_option(page, "Preset", "Quick")
     for label, text in (("Name", name), ("Target words", words), ("Periods", periods)):
         fill_in(page, label, text)
-    page.get_by_role("button", name="Build", exact=True).click()
+    press(page, "Build")
     expect(card(page, name)).to_be_visible()
     return card(page, name)
 

@@ -9,7 +9,7 @@ from zipfile import ZipFile
 
 import polars as pl
 import pytest
-from browsing import chromium, serving, settle, tab
+from browsing import chromium, download, serving, settle, tab
 from PIL import Image
 from playwright.sync_api import expect
 
@@ -117,10 +117,14 @@ def page(browser_and_url):
         yield page
 
 
-def download(page, label):
-    with page.expect_download() as started:
-        page.get_by_test_id("stPopoverBody").get_by_role("button", name=label).click()
-    return started.value.suggested_filename, started.value.path().read_bytes()
+def saved(page, label):
+    file = download(page.get_by_test_id("stPopoverBody").get_by_role("button", name=label))
+    return file.suggested_filename, file.path().read_bytes()
+
+
+def close_menu(page):
+    page.keyboard.press("Escape")
+    expect(page.get_by_test_id("stPopoverBody").locator("visible=true")).to_have_count(0)
 
 
 def open_menu(page, chart):
@@ -136,11 +140,11 @@ def test_a_chart_downloads_and_its_point_can_be_clicked_twice(page):
     page.goto("/Word?word=post")
     settle(page)
     open_menu(page, "shares")
-    name, svg = download(page, "SVG")
+    name, svg = saved(page, "SVG")
     assert name == "post shares.svg" and {LABEL, PERIOD, "95% interval"} <= svg_texts(svg)
-    assert Image.open(io.BytesIO(download(page, "PNG")[1])).format == "PNG"
-    assert f"'{LABEL}" in pl.read_csv(download(page, "CSV")[1])["label"]
-    page.keyboard.press("Escape")
+    assert Image.open(io.BytesIO(saved(page, "PNG")[1])).format == "PNG"
+    assert f"'{LABEL}" in pl.read_csv(saved(page, "CSV")[1])["label"]
+    close_menu(page)
     for _ in range(2):
         page.locator(".scatterlayer .point").first.click(force=True, delay=100)
         expect(page.get_by_role("dialog", name="Sentences")).to_contain_text(f"post: {LABEL}")
@@ -154,16 +158,16 @@ def test_the_cloud_downloads_the_period_that_it_shows(page):
     page.goto("/Neighbours_over_time?word=power&view=Cloud")
     settle(page)
     open_menu(page, "cloud")
-    name, svg = download(page, "SVG")
+    name, svg = saved(page, "SVG")
     assert name == "word-power.cloud .. i $1$ i.svg"
     assert any(PERIOD in text and "power" in text for text in svg_texts(svg) if text)
-    page.keyboard.press("Escape")
+    close_menu(page)
     rail = page.locator(".slider-rail-touch-rect")
     rail.click(position={"x": rail.bounding_box()["width"] - 3, "y": 10}, force=True)
     open_menu(page, "cloud")
-    texts = svg_texts(download(page, "Picture of 1990-2026 (SVG)")[1])
+    texts = svg_texts(saved(page, "Picture of 1990-2026 (SVG)")[1])
     assert any("1990-2026" in text and "power" in text for text in texts if text)
-    page.keyboard.press("Escape")
+    close_menu(page)
     page.locator(".textpoint text", has_text="authority").click(force=True, delay=100)
     expect(page.get_by_role("dialog", name="Sentences")).to_contain_text("authority")
     expect(page.get_by_role("dialog").get_by_role("combobox").first).to_have_value("1990-2026")
@@ -173,10 +177,10 @@ def test_the_report_opens_offline_and_the_zip_has_it(page, corrected, tmp_path):
     page.goto("/Word?word=post")
     settle(page)
     page.get_by_role("button", name="Publish").click()
-    name, html = download(page, "Report")
-    with ZipFile(io.BytesIO(download(page, "ZIP")[1])) as archive:
+    name, html = saved(page, "Report")
+    with ZipFile(io.BytesIO(saved(page, "ZIP")[1])) as archive:
         assert archive.read("word-post.report.html") == html
-        assert archive.read("word-post.uses.csv") == download(page, "Uses")[1]
+        assert archive.read("word-post.uses.csv") == saved(page, "Uses")[1]
         assert not any("/" in name or "\\" in name for name in archive.namelist())
         assert "word-post...%2F%3Ci%3E%241%24%3C%2Fi%3E.graphml" in archive.namelist()
 

@@ -10,7 +10,19 @@ from itertools import combinations
 
 import polars as pl
 import pytest
-from browsing import choices, chromium, drawn_words, serving, settle, tab, type_word, visit
+from browsing import (
+    choices,
+    chromium,
+    download,
+    drawn_words,
+    press,
+    release_words,
+    serving,
+    settle,
+    tab,
+    type_word,
+    visit,
+)
 from playwright.sync_api import expect
 
 from semgraph import SemgraphError
@@ -32,7 +44,7 @@ def copy(study_path, tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def running(copy):
-    with chromium() as browser, serving(copy, copy.parent) as url:
+    with chromium() as browser, serving(copy, copy.parent, holding_words=True) as url:
         yield browser, url
 
 
@@ -46,17 +58,13 @@ def headline(page):
     return page.locator(".sg-headline h1")
 
 
-def press(page, label):
-    page.get_by_role("radio", name=label, exact=True).click()
-
-
 def test_a_changed_word_leads_to_every_page(page, study):
     page.goto("/")
     links = page.locator(".sg-links a")
     expect(links).to_have_text(study.changes()["word"].to_list())
-    press(page, "New words")
+    press(page, "New words", "radio")
     expect(page.get_by_text("In use from")).to_be_visible()
-    press(page, "Changed meaning")
+    press(page, "Changed meaning", "radio")
     page.get_by_role("link", name="power", exact=True).click()
     expect(headline(page)).to_have_text("power")
 
@@ -91,12 +99,12 @@ def test_the_slider_keeps_places_and_zoom(page, study):
             or abs(a["y"] - b["y"]) >= (a["height"] + b["height"]) / 2
         )
 
-    press(page, "Link")
+    press(page, "Link", "radio")
     expect(page.locator(".sg-legend")).to_contain_text("used in its place")
-    press(page, "Similarity")
+    press(page, "Similarity", "radio")
     expect(page.locator(".sg-legend")).to_contain_text("(dark)")
     page.get_by_role("button", name="Graph size").click()
-    press(page, "1")
+    press(page, "1", "radio")
     expect(page).to_have_url(re.compile("layers="))
     shallow = study.history("power", layers=[(3, 6)]).periods[1].graph
     expect(page.locator(".sg-canvas")).to_have_attribute(
@@ -116,13 +124,14 @@ def test_the_sliders_realign(page, study):
         expect(tallies).to_have_text(
             [re.compile(f"All periods: {count} sense") for count in counts]
         )
+        settle(page)
 
     expect_counts(persistence=3)
     page.get_by_role("slider", name="Least persistence").press("Home")
     expect_counts(persistence=1)
     page.get_by_role("slider", name="Least overlap").press("End")
     expect_counts(persistence=1, overlap=6)
-    press(page, "Sort uses")
+    press(page, "Sort uses", "radio")
     expect(tallies).to_have_count(4)
 
 
@@ -131,9 +140,10 @@ def test_text_stays_text_and_faults_are_plain(page):
     expect(page.locator(".sg-sense cite").first).to_contain_text(MARKUP)
     expect(page.locator(".sg-sense mark").first).to_have_text(re.compile("powers?", re.IGNORECASE))
     page.get_by_role("button", name="Download").last.click()
-    with page.expect_download() as download:
-        page.get_by_test_id("stPopoverBody").get_by_role("button", name="Numbers (CSV)").click()
-    assert "share" in pl.read_csv(download.value.path()).columns
+    file = download(
+        page.get_by_test_id("stPopoverBody").get_by_role("button", name="Numbers (CSV)")
+    )
+    assert "share" in pl.read_csv(file.path()).columns
     expect(page.locator("img")).to_have_count(0)
 
     type_word(page, f"{MARKUP} xylophone")  # the markup alone is in these texts
@@ -146,18 +156,19 @@ def test_text_stays_text_and_faults_are_plain(page):
     expect(page.locator(".sg-problem")).to_contain_text("the limit is")
 
 
-def test_a_new_word_is_computed_cancelled_and_kept(page, study):
+def test_a_new_word_is_computed_cancelled_and_kept(page, copy):
     page.goto("/Word?word=power")
     expect(headline(page)).to_have_text("power")
     page.get_by_role("button", name="Forms: 2").click()
     page.get_by_text(re.compile(r"^power \(\d+\)$")).click()
     page.get_by_role("button", name="Use these forms").click()
-    page.get_by_role("button", name="Cancel").click()
+    press(page, "Cancel")
     assert choices(page)["word"] == "=powers"
-    page.get_by_role("button", name="Start again").click()
+    press(page, "Start again")
     expect(page.get_by_role("progressbar")).to_be_visible()
 
     type_word(page, "country")
+    release_words(copy.parent)
     expect(headline(page)).to_have_text("country")
     expect(page.locator(".sg-sense mark").first).to_contain_text("countr", ignore_case=True)
 

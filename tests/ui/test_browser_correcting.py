@@ -4,7 +4,7 @@ import re
 
 import polars as pl
 import pytest
-from browsing import chromium, drawn_words, serving, settle, tab
+from browsing import chromium, download, drawn_words, serving, settle, tab
 from playwright.sync_api import expect
 
 import semgraph
@@ -24,6 +24,7 @@ def running(tmp_path_factory):
 
 
 def close(page):
+    expect(page.locator(".sg-pending")).to_have_count(0)
     page.get_by_role("dialog").get_by_role("button", name="Close").click()
     expect(page.get_by_role("dialog")).to_have_count(0)
     settle(page)
@@ -100,9 +101,9 @@ def test_search_reads_the_sentence_and_move_and_save_take_the_rows_shown(running
 
 
 def saved(page):
-    with page.expect_download() as download:
-        page.get_by_role("button", name="Save (CSV)").click()
-    return pl.read_csv(download.value.path(), infer_schema=False)
+    expect(page.locator(".sg-pending")).to_have_count(0)
+    file = download(page.get_by_role("button", name="Save (CSV)"))
+    return pl.read_csv(file.path(), infer_schema=False)
 
 
 def test_every_use_is_searched_and_saved(running):
@@ -154,8 +155,7 @@ def test_senses_are_corrected_from_two_tabs(running):
         other.get_by_role("button", name="Undo").first.click()
         expect(other.get_by_role("button", name="Redo")).to_have_count(1)
 
-        with other.expect_download() as download:
-            other.get_by_role("button", name="All corrections (CSV)").click()
-        listed = pl.read_csv(download.value.path()).filter(word="power")
+        file = download(other.get_by_role("button", name="All corrections (CSV)"))
+        listed = pl.read_csv(file.path()).filter(word="power")
         assert listed["undone"].to_list() == [False, False, False, True]
         expect(page.locator("img")).to_have_count(0)

@@ -33,6 +33,7 @@ def test_back_finds_discover_as_it_was_left(page):
     expect(rows.first).not_to_contain_text("fixed phrase")
     page.get_by_role("button", name="Show more").click()
     expect(rows).to_have_count(80)
+    settle(page)
     link = rows.nth(60).get_by_role("link")
     link.scroll_into_view_if_needed()
     word, place, left = link.inner_text(), page.evaluate(SCROLLED), choices(page)
@@ -56,7 +57,9 @@ def test_a_collocate_opens_its_sentences_and_an_early_use_can_be_confirmed(page)
     button.click()
     expect(page.get_by_role("dialog").get_by_role("heading", name=f"with “{word}”")).to_be_visible()
     expect(page.locator(".sg-use")).to_have_count(int(count))
+    settle(page)
     page.keyboard.press("Escape")
+    settle(page)
 
     card = page.locator(".sg-sense").first
     card.get_by_text("Earliest use").click()

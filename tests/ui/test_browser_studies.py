@@ -9,8 +9,10 @@ from browsing import (
     card,
     choices,
     chromium,
+    download,
     fill_in,
     pick_option,
+    press,
     serving,
     settle,
     start_build,
@@ -33,10 +35,6 @@ def browser():
         yield browser
 
 
-def press(within, label):
-    within.get_by_role("button", name=label, exact=True).click()
-
-
 def check_correct_and_publish(page, folder):
     """The rest of a linguist's job, on the word that is open."""
     page.get_by_role("button", name="Read its sentences").first.click()
@@ -51,9 +49,8 @@ def check_correct_and_publish(page, folder):
     settle(page)
     page.get_by_role("button", name="Download").last.click()
     for label in ("Picture (SVG)", "Numbers (CSV)"):
-        with page.expect_download() as download:
-            page.get_by_role("button", name=label).last.click()
-        assert b"might" in download.value.path().read_bytes()
+        file = download(page.get_by_role("button", name=label).last)
+        assert b"might" in file.path().read_bytes()
     page.reload()
     expect(page.locator(".sg-sense h3").first).to_have_text("might")
     settle(page)

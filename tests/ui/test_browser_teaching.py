@@ -3,7 +3,7 @@
 import re
 
 import polars as pl
-from browsing import chromium, serving, settle, tab
+from browsing import chromium, download, serving, settle, tab
 from cars import sense_of_car
 from playwright.sync_api import expect
 from tiny import make_tiny
@@ -44,6 +44,8 @@ def test_car_is_taught_sorted_checked_rebuilt_and_reported(tmp_path_factory, tmp
         expect(page.locator(".sg-bars div")).to_have_count(2)
         page.get_by_role("button", name="Sort every use").click()
         expect(page.locator(".sg-state").first).to_contain_text(f"All {len(uses)} uses are sorted")
+        expect(page.locator(".sg-sense h3").first).to_be_visible()
+        settle(page)
         assert set(page.locator(".sg-sense h3").all_inner_texts()) == {"railway", "automobile"}
 
         page.get_by_role("button", name="Check", exact=True).click()
@@ -54,9 +56,8 @@ def test_car_is_taught_sorted_checked_rebuilt_and_reported(tmp_path_factory, tmp
             page.keyboard.press(keys[sense_of_car(asked(page))])
         expect(page.locator(".sg-checked")).to_contain_text("30 uses")
         page.get_by_text("Or send Person 2 a spreadsheet").click()
-        with page.expect_download() as download:
-            page.get_by_role("button", name="Spreadsheet to fill in").click()
-        sheet = pl.read_csv(download.value.path(), infer_schema=False)
+        file = download(page.get_by_role("button", name="Spreadsheet to fill in"))
+        sheet = pl.read_csv(file.path(), infer_schema=False)
         texts = sheet["sentence"].str.replace_many({"[[": "", "]]": ""})
         filled = sheet.with_columns(answer=pl.Series([keys[sense_of_car(t)] for t in texts]))
         back = {"name": "back.csv", "mimeType": "text/csv", "buffer": filled.write_csv().encode()}
@@ -75,8 +76,7 @@ def test_car_is_taught_sorted_checked_rebuilt_and_reported(tmp_path_factory, tmp
             before.uses["text", "sense"].rows()
         )
         page.get_by_role("button", name="Publish").click()
-        with page.expect_download() as download:
-            page.get_by_role("button", name="Report (HTML)").click()
-        report = download.value.path().read_text(encoding="utf-8")
+        file = download(page.get_by_role("button", name="Report (HTML)"))
+        report = file.path().read_text(encoding="utf-8")
     for fact in ("1900-1959", "We labelled 12 uses", f"sorted all {len(uses)} uses", "κ = 1.00"):
         assert fact in re.sub(r"\s+", " ", report)

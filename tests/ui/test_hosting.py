@@ -5,7 +5,7 @@ from contextlib import ExitStack
 from threading import Event
 
 import pytest
-from browsing import chromium, drawn_words, serving, settle, tab, type_word
+from browsing import chromium, drawn_words, press, release_words, serving, settle, tab, type_word
 from playwright.sync_api import expect
 from streamlit.testing.v1.util import patch_config_options
 
@@ -23,9 +23,9 @@ def browser():
         yield browser
 
 
-def test_ten_browsers_share_one_copy_of_the_demo(browser, tmp_path):
+def test_ten_sessions_share_one_copy_of_the_demo(browser, tmp_path):
     with serving(demo_path(), tmp_path, "--read-only") as url, ExitStack() as stack:
-        # Each page has a context of its own, and so its own cookies and session.
+        # Each tab has a session of its own.
         pages = [stack.enter_context(tab(browser, url)) for _ in range(10)]
         for page, path in zip(pages, PAGES * 2, strict=True):
             page.goto(path, wait_until="commit")
@@ -40,7 +40,7 @@ def test_a_read_only_dashboard_is_bounded_and_shows_no_path(browser, study_path,
     home, served = tmp_path / "home", shutil.copytree(study_path, tmp_path / "public")
     shutil.copytree(study_path, home / "studies" / "private")
     with (
-        serving(served, tmp_path, "--read-only", home=home) as url,
+        serving(served, tmp_path, "--read-only", home=home, holding_words=True) as url,
         tab(browser, url) as page,
         tab(browser, url) as other,
     ):
@@ -55,14 +55,15 @@ def test_a_read_only_dashboard_is_bounded_and_shows_no_path(browser, study_path,
         page.goto("/Word?layers=10%2B10,5%2B5")
         expect(problem).to_contain_text(f"the limit is {hosting.LARGEST_GRAPH}")
 
-        # Both have to be waiting before the models have loaded.
         for visitor in (other, page):
             visitor.goto("/Word?word=power")
             drawn_words(visitor)
         for visitor in (other, page):
             type_word(visitor, "treaty")
             expect(visitor.get_by_role("progressbar")).to_be_visible()
-        page.get_by_role("button", name="Cancel").click()
+        press(page, "Cancel")
+        expect(page.get_by_role("button", name="Start again")).to_be_visible()
+        release_words(tmp_path)
         expect(other.locator(".sg-headline h1")).to_have_text("treaty")
 
         (served / "study.json").unlink()

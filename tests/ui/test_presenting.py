@@ -6,7 +6,18 @@ from itertools import combinations
 import networkx as nx
 import polars as pl
 import pytest
-from browsing import choices, chromium, drawn_words, serving, settle, tab, type_word, visit
+from browsing import (
+    choices,
+    chromium,
+    download,
+    drawn_words,
+    press,
+    serving,
+    settle,
+    tab,
+    type_word,
+    visit,
+)
 from playwright.sync_api import expect
 
 import semgraph
@@ -32,10 +43,6 @@ def page(running):
         yield page
 
 
-def press(page, label):
-    page.get_by_role("radio", name=label, exact=True).click()
-
-
 def at(box):
     return {"x": box["x"], "y": box["y"]}
 
@@ -54,13 +61,14 @@ def expect_sentences(page, title, period):
     return text
 
 
-def download(page, label):
+def saved(page, label):
+    settle(page)
     page.get_by_role("button", name="Download").first.click()
-    with page.expect_download() as file:
-        menu = page.get_by_test_id("stPopoverBody").locator("visible=true")
-        menu.get_by_role("button", name=label).click()
+    menu = page.get_by_test_id("stPopoverBody").locator("visible=true")
+    file = download(menu.get_by_role("button", name=label))
     page.keyboard.press("Escape")
-    return file.value.path()
+    expect(menu).to_have_count(0)
+    return file.path()
 
 
 def test_a_story_leads_to_its_graph(page, demo):
@@ -95,7 +103,7 @@ def test_a_graph_leads_to_its_sentences_and_its_neighbours(page, demo):
     page.locator(".sg-legend").get_by_role("button", name=label, exact=True).click()
     expect_sentences(page, f"power: {label}", period)
 
-    assert set(nx.read_graphml(download(page, "GraphML"))) == set(graph)
+    assert set(nx.read_graphml(saved(page, "GraphML"))) == set(graph)
     canvas.dblclick(position=at(boxes[near]))
     expect(page.locator(".sg-headline h1")).to_have_text(near)
     expect(page.get_by_role("dialog")).to_have_count(0)
@@ -158,14 +166,14 @@ def test_every_comparison_leads_to_sentences(page, demo):
     gained = changes.filter(change="gained")["neighbour"][0]
     page.locator(".sg-lists").get_by_role("button", name=gained, exact=True).click()
     expect_sentences(page, f"power and {gained}", second)
-    assert "− lost" in download(page, "SVG").read_text()
+    assert "− lost" in saved(page, "SVG").read_text()
 
-    press(page, "All periods")
+    press(page, "All periods", "radio")
     expect(page.locator(".sg-panel h3")).to_have_text(demo.periods)
     page.locator(".sg-canvas").nth(2).click()
     expect_sentences(page, "power", demo.periods[2])
     for reach in ("All layers", "First layer"):
-        press(page, reach)
+        press(page, reach, "radio")
         expect(page).to_have_url(re.compile(f"reach={reach.split()[0].lower()}"))
         settle(page)
         stage = page.locator(".sg-stage").first
@@ -174,7 +182,7 @@ def test_every_comparison_leads_to_sentences(page, demo):
         assert all(stage.bounding_box()[side] > small[side] for side in ("width", "height"))
         page.keyboard.press("Escape")
 
-    press(page, "Two words")
+    press(page, "Two words", "radio")
     page.get_by_role("textbox", name="beside").fill("energy")
     page.keyboard.press("Enter")
     expect(page.locator(".sg-canvas").nth(1)).to_have_attribute(
@@ -182,13 +190,13 @@ def test_every_comparison_leads_to_sentences(page, demo):
     )
     page.locator(".sg-canvas").nth(1).click()
     expect_sentences(page, "energy", page.locator(".sg-shown").inner_text())
-    assert ">power and energy, " in download(page, "SVG").read_text()
-    assert set(pl.read_csv(download(page, "CSV"))["word"]) == {"power", "energy"}
+    assert ">power and energy, " in saved(page, "SVG").read_text()
+    assert set(pl.read_csv(saved(page, "CSV"))["word"]) == {"power", "energy"}
 
-    press(page, "Groups")
+    press(page, "Groups", "radio")
     expect(page.get_by_text("Share of the group")).to_be_visible()
     settle(page)
-    row = pl.read_csv(download(page, "CSV")).drop_nulls("share").row(0, named=True)
+    row = pl.read_csv(saved(page, "CSV")).drop_nulls("share").row(0, named=True)
     page.locator(".scatterlayer .point").first.click(force=True)
     text = expect_sentences(page, f"power: {row['label']} · {row['group']}", row["period"])
     assert f"\n{round(row['share'] * row['sampled'])} uses." in text

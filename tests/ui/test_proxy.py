@@ -7,7 +7,7 @@ from socketserver import StreamRequestHandler, ThreadingTCPServer
 from threading import Thread
 from urllib.parse import urlsplit
 
-from browsing import chromium, drawn_words, serving, settle, tab, type_word, visit
+from browsing import chromium, download, drawn_words, serving, settle, tab, type_word, visit
 from playwright.sync_api import expect
 
 from semgraph.paths import demo_path
@@ -68,18 +68,19 @@ def test_a_visitor_browses_and_downloads_and_can_change_nothing(tmp_path):
         expect(page.locator(".st-key-menu")).not_to_contain_text("Studies")
         type_word(page, "power")
         expect(page).to_have_url(re.compile(f"^{site}{FOLDER}/Word"))
+        settle(page)
         page.reload()  # a deep link finds its way too
         assert "power" in drawn_words(page)
         settle(page)
         expect(page.get_by_role("button", name="Correct", exact=True)).to_have_count(0)
 
         page.get_by_role("button", name="Download").last.click()
-        with page.expect_download() as download:
-            page.get_by_role("button", name="Numbers (CSV)").last.click()
-        assert b"1790" in download.value.path().read_bytes()
+        file = download(page.get_by_role("button", name="Numbers (CSV)").last)
+        assert b"1790" in file.path().read_bytes()
         page.keyboard.press("Escape")
 
         visit(page, "Discover")
+        expect(page.locator(".sg-changes a").first).to_be_visible()
         links = page.locator("a[href]").evaluate_all("links => links.map(link => link.href)")
         assert len(links) > 10 and all(link.startswith(site + FOLDER) for link in links), links
         page.goto(f"{FOLDER}/Studies")

@@ -243,17 +243,6 @@ def start_build(page, name, words="", periods=""):
     return card(page, name)
 
 
-def bring(page, file, name, words="", periods=""):
-    """Upload a file, build it to the end, and open the study's front page."""
-    upload(page, file)
-    built = start_build(page, name, words, periods)
-    expect(built.get_by_role("button", name=re.compile("Rebuild|Resume"))).to_be_visible()
-    assert built.locator(".sg-notice").all_inner_texts() == []
-    built.get_by_role("button", name="Open").click()
-    expect(page).to_have_title("Discover · semgraph")
-    settle(page)
-
-
 def tiny_corpus():
     """Return a file of real sentences with "power" or "union", which builds in seconds."""
     from precompute.demo import addresses

@@ -31,10 +31,13 @@ def close(page):
 
 
 def test_a_click_leads_to_the_sentences(running):
-    history = semgraph.open().history("power")
+    study = semgraph.open()
+    history = study.history("power")
     sense = history.uses.filter(period="1790-1829")["sense"].mode().min()
     links = history.periods[0].graph["power"]
-    neighbour = next(word for word, edge in links.items() if edge["kind"] != "distributional")
+    substitutes = (word for word, edge in links.items() if edge["kind"] != "distributional")
+    # A link may also rest on the other word's uses alone.
+    neighbour = next(w for w in substitutes if study.links("power", w, "1790-1829").totals[0])
     with tab(*running) as page:
         page.goto(WORD)
         rows, count = page.locator(".sg-use"), page.locator(".sg-kwic-tools .sg-note")

@@ -25,6 +25,7 @@ PLAIN_MODEL = "google-bert/bert-base-uncased"
 PLAIN_USES = 96  # on which a plain script is timed
 PLAIN_BATCH = 8  # small sorted batches have the least padding, and are quickest on a processor
 OUTSIDE_WORDS = 3
+JUST_OUTSIDE = 300  # the commonest words outside the index, among which those are drawn
 OWN_USES, NEIGHBOUR_USES = 100, 40  # that the pipeline masks in a period
 Figures = dict[str, Any]
 
@@ -96,10 +97,8 @@ def outside(out: Path, study: str, words: list[str] | None = None) -> Figures:
     The first word has the models loaded, and is not counted.
     """
     opened = semgraph.open(study)
-    texts, indexed = opened.contents.texts, set(opened.indexed())
-    common = (texts.names[word] for word in np.argsort(-texts.distinct.sum(1), kind="stable"))
-    unread = [word for word in common if word not in indexed and word.isalpha()][:300]
-    words = words or np.random.default_rng(0).permutation(unread)[: OUTSIDE_WORDS + 1].tolist()
+    texts = opened.contents.texts
+    words = words or _just_outside(opened)
     opened.history(words[0])
     began, uses = process_time(), 0
     for word in words[1:]:
@@ -112,6 +111,15 @@ def outside(out: Path, study: str, words: list[str] | None = None) -> Figures:
             uses += min(period.uses, OWN_USES)
             uses += int(texts.distinct[near, t].clip(max=NEIGHBOUR_USES).sum())
     return {"seconds": seconds / OUTSIDE_WORDS, "uses": uses / OUTSIDE_WORDS, "words": words}
+
+
+def _just_outside(opened: Any) -> list[str]:
+    from semgraph.analysis.choosing import frequent_words
+
+    texts, indexed = opened.contents.texts, set(opened.indexed())
+    common = (texts.names[word] for word in frequent_words(texts, len(indexed) + JUST_OUTSIDE))
+    unread = [word for word in common if word not in indexed]
+    return list(np.random.default_rng(0).permutation(unread)[: OUTSIDE_WORDS + 1].tolist())
 
 
 def _some_uses(study: str, word: str | None = None) -> list[tuple[str, int, int]]:

@@ -46,7 +46,7 @@ class Frozen(Dense):
     """
 
     def _uncorrected(self, x: Tensor) -> Tensor:
-        product: Tensor = _Product.apply(x, self.weight)  # type: ignore[no-untyped-call]
+        product: Tensor = _Product.apply(x, self.weight)
         return product.add_(self.bias)
 
 

@@ -1,5 +1,7 @@
 """The masked model's fast path against the `fill-mask` pipeline: speed, and agreement."""
 
+import os
+import tempfile
 import time
 from typing import Any
 
@@ -18,7 +20,7 @@ from semgraph.models.linear import Dense, Int8
 from semgraph.models.passages import plan
 from semgraph.pipeline.stages.entries import SHARD
 from semgraph.progress import Progress
-from semgraph.senses.substitutes import tally
+from semgraph.senses.substitutes import by_points, tally
 from semgraph.study import Study
 
 BASELINE_USES = 120
@@ -27,6 +29,12 @@ IGNORE = Progress().advance
 
 
 def run() -> dict[str, Any]:
+    with tempfile.TemporaryDirectory() as empty:  # or the model would remember its answers
+        os.environ["SEMGRAPH_CACHE"] = empty
+        return _measure()
+
+
+def _measure() -> dict[str, Any]:
     opened = study()
     texts, sample_sizes = opened.contents.texts, opened.settings.sample_sizes
     reader = Reader(opened.contents, Models.of_study(opened.contents))
@@ -160,12 +168,18 @@ def _agreement(
         for uses in (first, second)
     ]
 
-    def overlap(one: pl.DataFrame, other: pl.DataFrame) -> float:
-        def six(uses: pl.DataFrame, key: str) -> set[int]:
-            return set(tally(uses.filter(key=key)["substitutes"].to_numpy())[0][:6].tolist())
+    def six(uses: pl.DataFrame, key: str, points: bool) -> set[int]:
+        found = uses.filter(key=key)["substitutes"].to_numpy()
+        return set(by_points(found)[:6] if points else tally(found)[0][:6].tolist())
 
-        return round(
-            float(np.mean([len(six(one, w.key) & six(other, w.key)) / 6 for w in words])), 3
-        )
+    def overlap(one: pl.DataFrame, other: pl.DataFrame, points: bool = False) -> float:
+        shared = [six(one, w.key, points) & six(other, w.key, False) for w in words]
+        return round(float(np.mean([*map(len, shared)])) / 6, 3)
 
-    return {"fast_and_alone": overlap(together, alone[0]), "two_samples_alone": overlap(*alone)}
+    half = sample(texts, words, period, sample_size // 2)
+    half = alone[0].join(half, on=["key", "sentence", "start"], how="semi")
+    return {
+        "fast_and_alone": overlap(together, alone[0]),
+        "two_samples_alone": overlap(alone[0], alone[1]),
+        "half_by_points_and_the_second_sample": overlap(half, alone[1], True),
+    }

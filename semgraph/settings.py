@@ -30,6 +30,7 @@ SENSE_MODELS = ENGLISH, SMALL_ENGLISH, MULTILINGUAL = (
     "semgraph-en", "semgraph-en-small", "semgraph-multilingual"
 )  # fmt: skip
 FEWEST_USES = 5  # below this a period is a gap
+FEWEST_MASKED = 20  # uses of a word in a period, where its sample has them
 LARGEST_GRAPH = 1000  # nodes
 SUBSTITUTES = 5  # kept for each use
 
@@ -90,6 +91,15 @@ class SampleSizes(Frozen):
     neighbour: PositiveInt | None = 20
     leaf: PositiveInt | None = 6
     masked: float = 0.2  # the most of a passage hidden at once; 0 masks each use alone
+
+
+def masked_uses(sample_size: int | None) -> int | None:
+    """Return how many of a sample's uses get substitutes, apart from those for minor senses.
+
+    >>> [masked_uses(size) for size in (6, 30, 300, None)]
+    [6, 20, 150, None]
+    """
+    return sample_size and max(min(sample_size, FEWEST_MASKED), sample_size // 2)
 
 
 class SenseSettings(Frozen):

@@ -11,13 +11,12 @@ from semgraph.analysis.recording import record
 from semgraph.analysis.sampling import sample
 from semgraph.analysis.selection import Selection, whole_word
 from semgraph.progress import Progress
-from semgraph.settings import FEWEST_USES
+from semgraph.settings import FEWEST_USES, masked_uses
 from semgraph.store.contents import Contents
 from semgraph.store.entries import Entries, Part
 from semgraph.store.texts import Texts
 
 MOST_NEIGHBOURS = 1.0  # of a sample's size
-FEWEST_MASKED = 20  # uses of a word in a period, where its sample has them
 
 
 def to_mask(
@@ -28,14 +27,14 @@ def to_mask(
     A sense that has few uses there gets its next ones too, so that it has neighbours of its own.
     """
     uses = sample(texts, words, period, sample_size)
-    if sample_size is None or sample_size <= FEWEST_MASKED or uses.is_empty():
+    if masked_uses(sample_size) == sample_size or uses.is_empty():
         return uses
     place = ("key", "sentence", "start")
     senses = pl.concat(
         entries.sorted_uses(word.key, period).with_columns(key=pl.lit(word.key)) for word in words
     ).select(*place, "sense", "local")
     turn = pl.int_range(pl.len())
-    wanted = turn.over("key") < max(FEWEST_MASKED, sample_size // 2)
+    wanted = turn.over("key") < masked_uses(sample_size)
     for column in ("sense", "local"):
         wanted |= (pl.col(column) >= 0) & (turn.over("key", column) < FEWEST_USES)
     in_turn = uses[np.argsort(texts.priority(uses["sentence"].to_numpy()), kind="stable")]

@@ -1,6 +1,6 @@
 """How long a build will take, without loading a model.
 
-The rates are fitted to builds of the demo's corpus with both presets, on two cores with VNNI.
+The rates are fitted to the steps of builds of the demo's corpus, on two cores with VNNI.
 """
 
 from collections.abc import Sequence
@@ -11,7 +11,7 @@ import numpy as np
 
 from semgraph.models import sequential, word2vec
 from semgraph.progress import Step
-from semgraph.settings import FEWEST_USES, Settings
+from semgraph.settings import FEWEST_USES, SMALL_ENGLISH, Settings, masked_uses
 
 SUGGESTED = 12  # target words, when none are given
 
@@ -24,14 +24,14 @@ PASSAGE = 40  # words read around a use, at the most
 
 # Seconds on one core.
 LOADING = 8.0
-A_WORD = 1.6e-6  # read and indexed
+A_WORD = 4.5e-6  # read, tagged and indexed
 SKIP_GRAM, SEQUENTIAL = 2.6e-6, 3.6e-6  # for a content word in one pass
 TUNING, TUNING_LAYER = 5.6e-4, 5.3e-5  # for a token, and more for each layer under it
 TUNING_WHOLE_LAYER = 3.2e-4  # more again, where every weight learns: three passes in float32
 A_LAYER = 5.4e-5  # for a word, in 8 bits
-SENSE_LAYERS = 1.5  # the sense encoder costs as much as so many layers of the masked model
+SENSE_LAYERS, SMALL_SENSE_LAYERS = 8, 2  # what a sense encoder costs, in the masked model's layers
 SORTING = 1e-3  # for a use
-SEARCHING = 0.3  # for the earliest uses, as a part of reading the samples
+SEARCHING = 0.6  # for the earliest uses, as a part of reading the samples
 FLOAT32 = 2.3  # times as slow
 NEIGHBOURS_OF_ONE = (14, 28)  # words in the first and the second layer of a period's graph
 SHARING = 0.85  # words share neighbours, so their number grows only as this power
@@ -54,9 +54,13 @@ def forecast(
     """Return the steps of a build of periods with so many words, and the seconds of each."""
     sample_sizes, cores = settings.sample_sizes, machine.cores
     depth = 6 if "distil" in settings.model else 12
+    sense_depth = SMALL_SENSE_LAYERS if settings.sense_model == SMALL_ENGLISH else SENSE_LAYERS
     slow = 1 if machine.int8 or machine.gpu else FLOAT32
     targets = len(settings.words) or SUGGESTED
     content = [round(CONTENT * count) for count in words]
+
+    a_word_read = A_LAYER * slow * sense_depth / cores
+    unread = 1.0  # of the text; the sense encoder reads no sentence twice
 
     def by_period(seconds: Sequence[float]) -> float:
         """A period stays on one core."""
@@ -71,6 +75,13 @@ def forecast(
         )
         return A_LAYER * slow * (masked * hidden + seen * shown) / cores
 
+    def once(seconds: float) -> float:
+        """Seconds for the part of a reading that earlier ones have left."""
+        nonlocal unread
+        seconds *= unread
+        unread = max(0.0, unread - seconds / a_word_read / max(1, sum(words)))
+        return seconds
+
     def analysing(
         uses_step: Step,
         senses_step: Step,
@@ -79,15 +90,16 @@ def forecast(
         sample_size: int | None,
     ) -> list[Timed]:
         uses = sum(float(chance @ np.minimum(RATES * size, sample_size or size)) for size in words)
-        seconds = sum(reading(size, chance, sample_size, 0, SENSE_LAYERS) for size in words)
+        alone = sum(reading(size, chance, sample_size, 0, sense_depth) for size in words)
         return [
-            Timed(uses_step, seconds),
+            Timed(uses_step, once(alone)),
             Timed(senses_step, SORTING * uses / min(2, cores)),
-            Timed(search_step, SEARCHING * seconds),
+            Timed(search_step, once(SEARCHING * alone)),
         ]
 
     def masking(step: Step, chance: np.ndarray, sample_size: int | None) -> Timed:
-        return Timed(step, sum(reading(size, chance, sample_size, depth, 0) for size in words))
+        masked = masked_uses(sample_size)
+        return Timed(step, sum(reading(size, chance, masked, depth, 0) for size in words))
 
     def surrounding(step: Step, count: int, known: np.ndarray) -> Timed:
         seconds = 0.0
@@ -99,7 +111,7 @@ def forecast(
                 for new in NEIGHBOURS_OF_ONE
             )
             seconds += reading(size, inner, sample_sizes.neighbour, depth, 0)
-            seconds += reading(size, np.maximum(inner, outer), sample_sizes.leaf, 0, SENSE_LAYERS)
+            seconds += reading(size, np.maximum(inner, outer), sample_sizes.leaf, 0, sense_depth)
         return Timed(step, seconds)
 
     skip_gram = [SKIP_GRAM * n * word2vec.epochs(settings.vectors, n) for n in content]

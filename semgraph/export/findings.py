@@ -9,7 +9,7 @@ import polars as pl
 from semgraph.analysis.units import FEWEST_DOCUMENTS, design_of
 from semgraph.charts.findings.curves import curves_chart
 from semgraph.charts.findings.held import held_chart
-from semgraph.charts.findings.wording import shift_said
+from semgraph.charts.findings.wording import HELD, shift_said
 from semgraph.charts.frequency import frequency_chart
 from semgraph.export.references import RYCHLY
 from semgraph.senses.change import PERMUTATIONS
@@ -20,6 +20,10 @@ from semgraph.words.history import History
 from semgraph.words.rivals import Trends, word_and_sense
 
 MOST_RIVALS = 4
+SUGGESTED = (
+    "Possible rivals, suggested because their uses are alike and they move in opposite ways. "
+    "Only their sentences can show that one took the other's place."
+)
 
 
 @dataclass(frozen=True)
@@ -49,17 +53,23 @@ def pictures_of_findings(study: Study, history: History) -> list[Pictured]:
             f" The texts change too: {shift_said(shift, outline.periods)}." for shift in shifts
         )
         figure = held_chart(history, held, finding["sense"])
-        found.append(Pictured("held-constant", figure, held, caption))
+        found.append(Pictured("held-constant", figure, held, f"{caption} {HELD}"))
     if trends := _with_rivals(study, history):
-        said = ["Senses that lie near each other and move in opposite ways.", *trends.overtakings]
+        own = trends.table["name"][0]
+        said = [
+            SUGGESTED,
+            *(f"The word {o}" for o in trends.overtakings if own in (o.ahead, o.behind)),
+        ]
         figure = frequency_chart(trends.table, history=history)
-        found.append(Pictured("rivals", figure, trends.table, " ".join(map(str, said))))
+        found.append(Pictured("rivals", figure, trends.table, " ".join(said)))
     return found
 
 
 def _with_rivals(study: Study, history: History) -> Trends | None:
-    """The sense that has the nearest rival, and its rivals."""
-    rivals = study.rivals(history).sort("similarity", descending=True, maintain_order=True)
+    """The finding's sense and its rivals, or else the sense that has the nearest."""
+    found = history.change and history.change.finding
+    own = pl.col("sense") == (found["sense"] if found else "")
+    rivals = study.rivals(history).sort(own, "similarity", descending=True, maintain_order=True)
     ready = [study.ready(word_and_sense(rival)[0]) for rival in rivals["rival"]]
     if not any(ready) or not study.ready(history.key) or history.sample_size:
         return None
@@ -70,10 +80,22 @@ def _with_rivals(study: Study, history: History) -> Trends | None:
 def finding_files(study: Study, history: History) -> dict[str, pl.DataFrame | go.Figure]:
     files: dict[str, pl.DataFrame | go.Figure] = {}
     for pictured in pictures_of_findings(study, history):
-        files |= {pictured.name: pictured.figure, f"{pictured.name}.csv": pictured.table}
+        files |= {
+            pictured.name: pictured.figure,
+            f"{pictured.name}.csv": _labelled(pictured.table, history),
+        }
     if history.chronicle:
-        files["company.csv"] = history.chronicle.company.drop("places", "top")
+        files["company.csv"] = _labelled(history.chronicle.company.drop("places", "top"), history)
     return files
+
+
+def _labelled(table: pl.DataFrame, history: History) -> pl.DataFrame:
+    """An id says nothing in a spreadsheet. A table of several words has a `name` already."""
+    if "name" in table:
+        return table.with_columns(pl.col(pl.Float64).round(2))
+    labels = {sense.id: sense.label for sense in history.senses}
+    label = table["sense"].replace_strict(labels, default=None, return_dtype=pl.String)
+    return table.clone().insert_column(table.columns.index("sense") + 1, label.alias("label"))
 
 
 def interval_units(study: Study) -> str:

@@ -32,7 +32,7 @@ from semgraph.senses.intervals import shares_by_period
 from semgraph.senses.summary import SIGNIFICANT
 from semgraph.settings import FEWEST_USES, Layers
 from semgraph.store.contents import Contents
-from semgraph.store.entries import Entries
+from semgraph.store.entries import Entries, packed
 from semgraph.store.labels.scheme import NO_SCHEME, Scheme
 from semgraph.words.chronicle import Chronicle
 from semgraph.words.firsts import centres_of
@@ -106,6 +106,8 @@ class Word:
         senses = [described.get(sense_id(s), Description("", (), ())) for s in range(outline.count)]
         row = self.change | outline.row([sense.label for sense in senses])
         row["named"] = [sense.named for sense in senses]
+        known = {sense: packed(centre[None])[0] for sense, centre in outline.centres.items()}
+        row["centres"] = [known.get(sense) for sense in range(outline.count)]
         if self.placed.changed and row["p"] >= SIGNIFICANT:
             row |= {"odds": None, "promise": None}  # the user has followed up that lead
         if self.spans is not None and (self.placed.changed or (self.check and self.check.corrects)):

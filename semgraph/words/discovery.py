@@ -25,15 +25,17 @@ STRAY = 0.03  # a word is absent where it has at most this much of those uses
 
 def _pair(contents: Contents, between: tuple[str, str]) -> tuple[int, int]:
     periods = contents.periods
-    if len(set(between)) != 2 or not set(between) <= set(periods):
+    if len(between) != 2 or between[0] == between[1] or not set(between) <= set(periods):
         raise SemgraphError(f"Name two different periods out of {', '.join(periods)}.")
     first, second = sorted(map(periods.index, between))
     return first, second
 
 
 def _filtered(table: pl.DataFrame, fewest: int, names: Names) -> pl.DataFrame:
-    wanted = {"include": pl.lit(True), "exclude": ~pl.col("name"), "only": pl.col("name")}[names]
-    return table.filter(wanted, pl.col("uses") >= fewest)
+    wanted = {"include": pl.lit(True), "exclude": ~pl.col("name"), "only": pl.col("name")}
+    if names not in wanted:
+        raise SemgraphError(f"names must be one of {', '.join(wanted)}, not {names!r}.")
+    return table.filter(wanted[names], pl.col("uses") >= fewest)
 
 
 def ranking(
@@ -118,8 +120,8 @@ def _moved(row: dict[str, Any], a: int, b: int) -> tuple[Any, ...]:
     gains = spans[0, :, 1] - spans[0, :, 0]
     moves = np.nan_to_num(least_move(spans[0], worth(spans)) * np.sign(gains))
     traits, up, down = row["traits"] or [""] * len(moves), gains.argmax(), gains.argmin()
-    stored = row["centres"] or ()  # a corrected word may have more senses than these
-    centres = [unpacked(stored[sense]) for sense in (up, down) if sense < len(stored)]
+    stored = row["centres"] or [None] * len(moves)  # a sense that the user made has none
+    centres = [unpacked(stored[sense]) for sense in (up, down) if stored[sense]]
     return (
         row["labels"][moves.argmax()] if moves.max() > 0 else None,
         row["labels"][moves.argmin()] if moves.min() < 0 else None,

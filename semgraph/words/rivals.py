@@ -21,10 +21,11 @@ from semgraph.words.history import History
 
 MOST_DATED = 3000  # uses of a whole word, whose dates are looked up
 NEAREST = 12  # senses of other words that may be a sense's rivals
-NEAR = 0.55  # the cosine from which a sense lies near
-IN_ITS_PLACE = 0.3  # is added to that of a word which the masked model puts in the sense's place
+NEAR = 0.6  # the cosine from which a sense lies near
+IN_ITS_PLACE = 0.2  # is added to that of a word which the masked model puts in the sense's place
 OPPOSITE = -0.4  # the correlation of two rivals' frequencies, at the most
 GROWTH = 2  # times as frequent in one period as in another, for a sense to have moved
+FEWEST = 10  # uses read of a sense, for it to have rivals
 SUGGESTED = 3
 RIVALS = dict.fromkeys(("sense", "rival", "label"), pl.String) | {"similarity": pl.Float64}
 Pooled = Callable[[str], History]
@@ -139,6 +140,7 @@ def suggest_rivals(contents: Contents, history: History, corrected: set[str]) ->
     """Return, for each `sense`, senses of other words that lie near it and move the other way.
 
     The `corrected` words are passed over, since their senses are no longer those that are stored.
+    So are names, which all lie near each other and compete for no meaning.
     """
     chronicle, texts, rows = history.chronicle, contents.texts, []
     others = contents.entries.changes().drop_nulls(["word", "centres"])
@@ -150,6 +152,7 @@ def suggest_rivals(contents: Contents, history: History, corrected: set[str]) ->
             pl.col("word").ne_missing(chronicle.outline.chosen.word),
             ~pl.col("key").is_in(corrected),
             pl.col("labels").list.len() > 0,
+            ~texts.words["name"].gather(others["word"]),
         )
         .select("key", "word", "labels", "shares", "centres")
         .explode("labels", "shares", "centres")
@@ -159,9 +162,14 @@ def suggest_rivals(contents: Contents, history: History, corrected: set[str]) ->
         return pl.DataFrame(schema=RIVALS)
     vectors = np.frombuffer(b"".join(others["centres"]), np.int8).reshape(len(others), -1)
     vectors, sizes = unit(vectors.astype(np.float32)), texts.periods["words"].to_numpy()
+    outline = chronicle.outline
     for sense, centre in centres.items():
+        if outline.is_name or outline.traits[sense] == "name":
+            continue
+        if (outline.sense == sense).sum() < FEWEST:
+            continue
         uses = np.array([period.uses for period in history.periods])
-        own = _log_rates(chronicle.outline.spans[0, sense], uses, sizes)
+        own = _log_rates(outline.spans[0, sense], uses, sizes)
         alike = vectors @ centre
         instead = next(s.substitutes for s in history.senses if s.id == sense_id(sense))
         near = alike + IN_ITS_PLACE * others["key"].is_in(list(instead)).to_numpy()

@@ -191,7 +191,7 @@ def test_the_report_opens_offline_and_the_zip_has_it(page, corrected, tmp_path):
     assert asked == [page.url] and len(html) < 400_000
     expect(page.locator("script, img, i, a")).to_have_count(0)
     expect(page.locator("h1")).to_have_text(["post"])
-    expect(page.locator("h3").first).to_have_text(LABEL)
+    expect(page.locator("h3").first).to_have_text(f"The sense “{LABEL}”")
     expect(page.locator("cite").first).to_contain_text(SOURCE)
     expect(page.locator(".note")).to_have_text([f"Note. {NOTE}"] * 2)
     expect(page.locator("li")).to_have_text(list(corrected.history("post").corrections))

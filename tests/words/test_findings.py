@@ -72,6 +72,9 @@ def test_sure_changes_of_meaning_rank_first_by_size_then_other_kinds_then_the_re
     assert ranked["word"].to_list()[:4] == ["want", "station", "market", "post"]
     assert ranked["kind"].to_list()[:4] == ["meaning"] * 3 + ["phrase"]
     assert (ranked["q"] < 0.05).to_list() == [True] * 4 + [False] * 3
+    for between, names in ((None, "x"), ((*contents.periods[:2], contents.periods[0]), "only")):
+        with pytest.raises(SemgraphError):
+            ranking(contents, changes, between, 0, names)
     assert ranking(contents, changes, None, 0, "include", "phrase")["word"].to_list() == ["post"]
     with pytest.raises(SemgraphError, match="kind must be one of"):
         ranking(contents, changes, None, 0, "include", "topic")

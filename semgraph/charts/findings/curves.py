@@ -17,6 +17,7 @@ def curves_chart(history: History, height: int = 400) -> go.Figure:
     chronicle, palette = history.chronicle, sense_palette(history)
     figure = new_figure(
         height + 20 * max(0, len(history.senses) - 6),
+        xaxis={"tickformat": ".10~g"},  # a year has no comma
         yaxis={"tickformat": ".0%", "range": [0, 1.02], "title": "Share of uses"},
         showlegend=True,
         legend={"tracegroupgap": 0},

@@ -9,6 +9,10 @@ from semgraph.senses.dating import Dated
 from semgraph.words.history import Candidate, History, Sense
 
 KINDS = {"meaning": "Meaning", "phrase": "Fixed phrase", "name": "Name", "grammar": "Grammar"}
+HELD = (
+    "If the share moves within one kind of text too, the change of kind does not explain it. "
+    "A gap has too few uses from that kind, and the fixed mix needs both. Bands: 95% intervals."
+)
 MOST_MOVING = 8  # collocates and frames that are listed as having come, or gone
 
 
@@ -47,7 +51,7 @@ def course_facts(history: History, sense: Sense) -> dict[str, str]:
     if not said:
         return {}
     facts = {"Rose about": dated(sense.rise), "Fell about": dated(sense.fall)}
-    return {"Course": said[0].upper() + said[1:] + "."} | {n: f for n, f in facts.items() if f}
+    return {"Course": f"This sense {said}."} | {n: f for n, f in facts.items() if f}
 
 
 def earliest_title(sense: Sense) -> str:

@@ -6,7 +6,7 @@ import streamlit as st
 
 from semgraph.charts.findings.curves import curves_chart
 from semgraph.charts.findings.held import held_chart
-from semgraph.charts.findings.wording import shift_said
+from semgraph.charts.findings.wording import HELD, shift_said
 from semgraph.charts.palette import sense_palette
 from semgraph.charts.table import Column, table_markup
 from semgraph.graphs.alignment import RESIDUAL
@@ -57,7 +57,7 @@ def show_when(history: History) -> None:
             held = chronicle.held_constant(column)
             figure = held_chart(history, held, sense.id)
             show_figure(figure, f"{history.word} shares by {column}", held)
-            note("A gap has too few uses from that kind of text. Bands: 95% intervals.")
+            note(HELD)
         elif len(chronicle.curves):
             name = f"{history.word} shares by year"
             show_figure(curves_chart(history), name, chronicle.curves, history)

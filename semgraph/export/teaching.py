@@ -39,8 +39,8 @@ def own_senses(history: History) -> Iterator[str]:
         yield (
             "The shares and their intervals were corrected for the errors that the check found, "
             f"in the manner of prediction-powered inference ({ANGELOPOULOS}), with a Dirichlet "
-            "model of each sense's errors that is shared in part between the periods. The test "
-            "of change uses the uses as they were sorted."
+            "model of each sense's errors that is shared in part between the periods. Counts "
+            "and the test of change are those of the uses as they were sorted."
         )
 
 
@@ -57,8 +57,9 @@ def _sorted(history: History, placed: Placed) -> Iterator[str]:
     sources = [f"our {counted(len(placed.examples), 'example')}"] * bool(len(placed.examples))
     sources += ["the automatic grouping"] * bool(scheme.drawn)
     sources += ["the definitions"] * any(own.definition or own.example for own in scheme.senses)
+    model = f" from {scheme.sort.model}" if scheme.sort and scheme.sort.model else ""
     yield (
-        f"A Gaussian-process classifier on the uses' vectors, trained on "
+        f"A Gaussian-process classifier on the uses' vectors{model}, trained on "
         f"{' and '.join(sources)}, then sorted {some} {counted(total, 'use')} "
         f"into {counted(history.sense_count, 'sense')}; {doubtful:,} had a probability under "
         f"{DOUBTFUL}."

@@ -55,7 +55,8 @@ def test_a_dozen_answers_sort_every_use_and_all_figures_follow(demo):
     assert railway[0] > 0.6 > 0.2 > railway[-1]
     row = demo.changes().filter(word="car").row(0, named=True)
     assert row["score"] == history.change.score > 0.5 and row["p"] == history.change.p < 0.01
-    assert "sorted all" in export.methods(demo, history).paragraph
+    paragraph = export.methods(demo, history).paragraph
+    assert "sorted all" in paragraph and f"vectors from {demo.settings.sense_model}," in paragraph
 
     script = "import semgraph, sys; history = semgraph.open().history('car'); "
     script += "print(history.periods[0].sorted, 'torch' in sys.modules)"

@@ -85,6 +85,7 @@ class Edit(Frozen):
     uses: str = ""
     answers: dict[str, dict[str, str]] = Field(default_factory=dict)
     basis: str = ""  # of a sorting or a check: what the sorter had learnt by then
+    model: str = ""  # of a sorting: whose vectors it went by, which a rebuild may change
     undone: bool = False
     id: str = Field(default_factory=new_id)
     made: str = Field(default_factory=lambda: datetime.now(UTC).isoformat(timespec="seconds"))

@@ -19,6 +19,7 @@ from semgraph.words.editing import Editor
 from semgraph.words.history import History
 from semgraph.words.own.finer import Finer, sharpest_split
 from semgraph.words.own.placing import Placed
+from semgraph.words.teaching.vectors import sorting_model
 
 EDITS = {"coarser": Editor.coarser, "finer": Editor.finer, "undo": Editor.undo}
 _sharpest_split = lru_cache(4)(sharpest_split)
@@ -56,7 +57,9 @@ def show_state(study: Study, history: History) -> None:
         return
     offer_attaching(study, history)
     finer = _sharpest_split(placed) if history.method == "usage" else None
-    markup = "".join([*_warnings(history, placed), *_lists(study, history), *_hint(history, finer)])
+    markup = "".join(
+        [*_warnings(study, history, placed), *_lists(study, history), *_hint(history, finer)]
+    )
     if markup:
         _mount(study, history, "state", markup, finer)
     if history.note:
@@ -91,7 +94,7 @@ def _line(text: str, *buttons: str, kind: str = "") -> str:
     return f'<div class="sg-state {kind}"><span>{escape(text)}</span>{"".join(buttons)}</div>'
 
 
-def _warnings(history: History, placed: Placed) -> Iterator[str]:
+def _warnings(study: Study, history: History, placed: Placed) -> Iterator[str]:
     scheme, editing = placed.scheme, may_correct(history)
     again = button("sort", "Sort again" if scheme.sort else "Sort every use") * editing
     said = ""
@@ -103,6 +106,8 @@ def _warnings(history: History, placed: Placed) -> Iterator[str]:
         said = f"With {counted(placed.unsorted, 'new use')} unsorted, shares are of a sample again."
     elif scheme.sort and scheme.sort.basis != scheme.basis:
         said = "You have taught or corrected since sorting. The other uses have not followed yet."
+    elif scheme.sort and scheme.sort.model not in ("", model := sorting_model(study.contents)):
+        said = f"These uses were sorted with {scheme.sort.model}. The study now has {model}."
     elif scheme.answers and not scheme.sort:
         said = f"So far, your {counted(len(scheme.answers), 'answer')} moved no other uses."
     if said:
@@ -129,6 +134,7 @@ def _lists(study: Study, history: History) -> Iterator[str]:
         said = f"{some} {counted(total, 'use')} are sorted into your senses."
     if (check := history.check) and check.corrects:
         said += f" The shares are corrected by a blind check of {counted(check.judged, 'use')}."
+        said += " The counts are not." * placed.sorted
     if said or lists:
         yield _line(said.strip(), *lists)
 

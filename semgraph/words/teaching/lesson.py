@@ -223,6 +223,7 @@ class Lesson:
             senses=tuple(senses),
             text=name,
             basis=scheme.basis,
+            model=self._vectors.name,
         )
         self._editor.save(edit)
 

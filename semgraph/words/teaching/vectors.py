@@ -32,6 +32,12 @@ def sense_model_now(manifest: Manifest, folder: Path) -> str:
     return old.sense_model
 
 
+def sorting_model(contents: Contents) -> str:
+    """Return the name, for readers, of the model by which uses would now be sorted."""
+    now = {"sense_model": sense_model_now(contents.manifest, contents.folder.resolve())}
+    return contents.settings.model_copy(update=now).model_name("sense_model")
+
+
 class UseVectors:
     """The sense encoder is loaded when the first vector is asked for."""
 
@@ -39,6 +45,7 @@ class UseVectors:
         self._contents, manifest = contents, contents.manifest
         self.settings = contents.settings
         self.model = sense_model_now(manifest, contents.folder)
+        self.name = sorting_model(contents)
         self._revision = manifest.revisions["sense_model"] if manifest.format == FORMAT else None
         self._encoder: RememberingEncoder | None = None
 

@@ -173,7 +173,7 @@ class View {
     const step = Math.ceil(periods.length / room);
     // The middle of each step, so that the first label does not hang over the edge.
     const labelled = (t) => t % step === (step >> 1) && t + (step >> 1) <= periods.length;
-    periods.forEach((period, t) => (this.ticks.children[t].textContent = labelled(t) ? period : "·"));
+    periods.forEach((period, t) => (this.ticks.children[t].textContent = labelled(t) ? period : ""));
   }
 
   draw(smoothly = false) {

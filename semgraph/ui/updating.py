@@ -6,6 +6,7 @@ from pathlib import Path
 import streamlit as st
 
 from semgraph.errors import OutdatedStudyError, SemgraphError
+from semgraph.progress import Step
 from semgraph.study import Study
 from semgraph.ui import hosting
 from semgraph.ui.text import heading, note, notice
@@ -35,6 +36,7 @@ def offer_update(study: Study, refusal: OutdatedStudyError) -> None:
 
 
 def _update(path: Path, task: Task) -> None:
+    task.start(Step.LOADING)
     from semgraph.pipeline.updating import update_study  # imports torch
 
     update_study(path, task)

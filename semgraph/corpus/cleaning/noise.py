@@ -6,7 +6,7 @@ from itertools import islice
 
 import numpy as np
 import polars as pl
-from simplemma.strategies import DefaultDictionaryFactory
+from simplemma.strategies import DEFAULT_DICTIONARY_FACTORY
 
 from semgraph.corpus.cleaning.misreadings import Speller
 from semgraph.corpus.index.lexicon import fold
@@ -26,7 +26,7 @@ def _triples(form: str) -> list[str]:
 
 @cache
 def _language_triples(language: str) -> frozenset[str]:
-    words = DefaultDictionaryFactory().get_dictionary(language)
+    words = DEFAULT_DICTIONARY_FACTORY.get_dictionary(language)
     sample = islice(words, 0, None, 1 + len(words) // DICTIONARY_SAMPLE)
     return frozenset(triple for word in sample for triple in _triples(word.lower()))
 

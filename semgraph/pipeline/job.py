@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext
-from functools import partial
+from functools import cache, partial
 from importlib.metadata import version
 from importlib.util import find_spec
 from pathlib import Path
@@ -288,10 +288,16 @@ class Job:
             periods=tuple(self.documents.periods),
             corpus=self.corpus,
             revisions=self.models.revisions,
-            libraries={name: version(name) for name in LIBRARIES},
+            libraries=_library_versions(),
             stages={name: stages[name] for name in RECIPES if name in stages},
             targets=tuple(word.key for word in self.targets),
             dictionary=self.dictionary,
             notes=tuple(as_message(note).fact for note in self.documents.notes),
             complete=complete,
         )
+
+
+@cache
+def _library_versions() -> dict[str, str]:
+    """Each look parses a library's whole description, and every stage makes a manifest."""
+    return {name: version(name) for name in LIBRARIES}

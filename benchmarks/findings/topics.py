@@ -20,8 +20,10 @@ from semgraph.evaluation.dwug import observe
 from semgraph.evaluation.folder import read_clusters, read_uses
 from semgraph.progress import Progress
 from semgraph.senses.change import change_p
-from semgraph.senses.findings import senses_of
-from semgraph.senses.summary import SIGNIFICANT
+from semgraph.senses.findings import senses_of, vectors_of
+from semgraph.senses.propose import sums_of
+from semgraph.senses.summary import CLOSE, SIGNIFICANT
+from semgraph.senses.vectors import unit
 from semgraph.settings import Settings, choose
 
 FEWEST = 40  # uses of a sense
@@ -36,6 +38,12 @@ def topics(uses: pl.DataFrame, language: str) -> np.ndarray:
     return np.asarray(TruncatedSVD(2, random_state=0).fit_transform(counts)[:, 1])
 
 
+def apart(vectors: np.ndarray, senses: np.ndarray, times: np.ndarray) -> float:
+    """Return the distance between the sense that rose most and the one that fell most."""
+    gains, centres = sums_of(times - times.mean(), senses), unit(sums_of(vectors, senses))
+    return 1 - float(centres[gains.argmax()] @ centres[gains.argmin()])
+
+
 def measure(seen: pl.DataFrame, folder: Path, settings: Settings) -> dict[str, Any]:
     gold = {use: c for word in read_clusters(folder).values() for use, c in word.items()}
     seen = seen.with_columns(gold=pl.col("identifier").replace_strict(gold, default=None))
@@ -43,11 +51,20 @@ def measure(seen: pl.DataFrame, folder: Path, settings: Settings) -> dict[str, A
     for uses in seen.drop_nulls("gold").partition_by("key", "gold"):
         if len(uses) >= FEWEST:
             senses, units = senses_of(uses, settings.senses).sense, np.arange(len(uses))
-            orders = uses["period"].to_numpy(), topics(uses, settings.language)
-            rows.append([senses.max() > 0, *(change_p(senses, at, units, 0) for at in orders)])
-    split, *found = np.array(rows).T
-    own, by_topic = (int((false_discovery_control(p) < SIGNIFICANT).sum()) for p in found)
-    return {"senses": len(rows), "split": int(split.sum()), "own_dates": own, "by_topic": by_topic}
+            row = {"split": senses.max() > 0}
+            for name, at in (
+                ("own_dates", uses["period"].to_numpy()),
+                ("by_topic", topics(uses, settings.language)),
+            ):
+                row[name] = change_p(senses, at, units, 0)
+                row[f"{name}_apart"] = apart(vectors_of(uses), senses, at)
+            rows.append(row)
+    table = pl.DataFrame(rows)
+    found = {"senses": len(table), "split": table["split"].sum()}
+    for name in ("own_dates", "by_topic"):
+        flagged = table.filter(false_discovery_control(table[name]) < SIGNIFICANT)
+        found |= {name: len(flagged), f"{name}_unwarned": (flagged[f"{name}_apart"] >= CLOSE).sum()}
+    return found
 
 
 if __name__ == "__main__":

@@ -13,6 +13,8 @@ SIGNIFICANT = 0.05
 NO_EVIDENCE = "There is no clear evidence that this word's senses changed."
 UNCLEAR = "The senses' shares shifted, but no one sense clearly rose or fell."
 ACCOUNTS = "Texts whose {column} is “{value}” account for most of that."
+CLOSE = 0.45  # the distance within which a change of topic can pass for two senses
+TOO_CLOSE = "It lies close to another sense, and the two may be one meaning in different topics."
 GIVING_WAY = {"rose": "in place of", "fell": "giving way to"}
 KINDS = {
     "phrase": "The change is in a fixed phrase.",
@@ -59,7 +61,7 @@ def span_name(stage: Stage, periods: Sequence[str]) -> str:
     return f"{first[:4]}-{last[-4:]}" if years else f"{first} to {last}"
 
 
-def called(label: str, named: bool | None = False) -> str:
+def called(label: str, named: bool = False) -> str:
     """Return what follows "the sense". Unless a person `named` it, its label is only an example.
 
     A sense may be older than its typical phrase, so no date may seem to be the phrase's.
@@ -73,7 +75,11 @@ def called(label: str, named: bool | None = False) -> str:
 
 def called_in(row: Mapping[str, Any], label: str) -> str:
     """Do that for one of the `labels` of a row of changes."""
-    return called(label, dict(zip(row["labels"], row["named"] or (), strict=False)).get(label))
+    return called(label, _is_named(row, label))
+
+
+def _is_named(row: Mapping[str, Any], label: str) -> bool:
+    return bool(dict(zip(row["labels"], row["named"] or (), strict=False)).get(label))
 
 
 def course_said(stages: Sequence[Mapping[str, Any]]) -> str:
@@ -93,12 +99,20 @@ def displaced(row: Mapping[str, Any]) -> str | None:
     return other if other != found["label"] else None
 
 
+def is_close(row: Mapping[str, Any]) -> bool:
+    """Say whether a change of meaning may be one of topic. A named sense is the user's to judge."""
+    found = row["finding"]
+    if not found or found["kind"] != "meaning" or row["apart"] is None:
+        return False
+    return bool(row["apart"] < CLOSE) and not _is_named(row, found["label"])
+
+
 def finding_said(row: Mapping[str, Any]) -> str:
     found = row["finding"]
     said = f"The sense {called_in(row, found['label'])} {course_said(found['stages'])}"
     if other := displaced(row):
         said += f", {GIVING_WAY[found['move']]} the sense {called_in(row, other)}"
-    remarks = [f"{said}.", KINDS.get(found["kind"])]
+    remarks = [f"{said}.", TOO_CLOSE if is_close(row) else KINDS.get(found["kind"])]
     if confound := found["confound"]:
         remarks.append(ACCOUNTS.format(**confound))
     elif found["source"]:

@@ -64,7 +64,7 @@ def ranking(
     if between:
         table = _between(table, contents.periods, *_pair(contents, between))
     else:
-        rows = table.select("p", "labels", "named", "rose", "fell", "finding", "carried")
+        rows = table.select("p", "labels", "named", "rose", "fell", "finding", "carried", "apart")
         design = design_of(contents.texts)
         said = [summary_of(row, design) for row in rows.iter_rows(named=True)]
         table = table.with_columns(pl.Series("summary", said, pl.String))
@@ -84,7 +84,7 @@ def ranking(
     share = pl.element().cast(pl.Float64).round(3).fill_nan(None)
     return _filtered(table.filter(kind=kind) if kind else table, fewest, names).select(
         pl.col("key").alias("word"),
-        "kind", "score", "excess", "p", "q", "odds", "uses", "name", "period", "rose",
+        "kind", "score", "excess", "apart", "p", "q", "odds", "uses", "name", "period", "rose",
         "fell", "summary", "finding", "labels",
         pl.coalesce("named", pl.col("labels").list.eval(pl.element().is_null())),
         pl.col("shares").list.eval(pl.element().list.eval(share)),

@@ -131,3 +131,13 @@ def test_periods_without_dates_get_a_course_and_no_year(tmp_path):
     outline = outlined(tmp_path, corpus, period_column="phase", periods=None)
     assert outline.finding.main.rises and outline.finding.date is None
     assert Chronicle(outline, {}, outline.uses).curves.is_empty()
+
+
+@pytest.mark.parametrize(
+    ("cosine", "named", "warned"), [(0.7, False, True), (0.3, False, False), (0.7, True, False)]
+)
+def test_a_move_between_close_senses_may_be_one_of_topic(tmp_path, cosine, named, warned):
+    outline = outlined(tmp_path, yearly(lambda year: year >= 1952))
+    outline.centres = {0: np.array([1, 0]), 1: np.array([cosine, (1 - cosine**2) ** 0.5])}
+    assert outline.row(LABELS)["apart"] == pytest.approx(1 - cosine)
+    assert said(outline, (False, named)).endswith("one meaning in different topics.") == warned

@@ -14,7 +14,7 @@ from semgraph.charts.sparkline import frequency_sparkline, shares_sparkline
 from semgraph.charts.style import GREY, colour
 from semgraph.charts.table import Column, probability, table_markup
 from semgraph.senses.dating import Dated
-from semgraph.senses.summary import GIVING_WAY, SIGNIFICANT, called_in, displaced
+from semgraph.senses.summary import GIVING_WAY, SIGNIFICANT, called_in, displaced, is_close
 from semgraph.study import Study
 from semgraph.ui import address
 from semgraph.ui.component import mount
@@ -157,6 +157,7 @@ def _what_changed(row: Mapping[str, Any]) -> str:
     tags = [KINDS[row["kind"]].lower()] * (row["kind"] != "meaning")
     tags += ["could be chance"] * (row["q"] >= SIGNIFICANT)
     if found := row["finding"]:
+        tags += ["may be topic"] * is_close(row)
         tags += ["one source"] * bool(found["source"] and not found["confound"])
         tags += [f"follows {found['confound']['column']}"] if found["confound"] else []
         shares = " → ".join(f"{stage['share']:.0%}" for stage in found["stages"])

@@ -1,19 +1,26 @@
 """How soon the dashboard answers, in Chromium: from a key or a click to the frame that shows it."""
 
 import json
+import os
 import tempfile
+import time
 from collections.abc import Callable, Sequence
 from functools import partial
 from importlib import import_module
 from pathlib import Path
 from statistics import median
 from typing import Any
+from unittest.mock import patch
 from urllib.parse import urlencode
 
 import numpy as np
 from playwright.sync_api import Page
+from streamlit.testing.v1 import AppTest
 
 from benchmarks.common import study
+from semgraph.paths import bundled
+from semgraph.ui import network
+from semgraph.ui import page as top
 
 browsing = import_module("tests.browsing")
 
@@ -61,6 +68,36 @@ def run() -> dict[str, Any]:
             "changing_depth": _summary(deeper),
         }
     }
+
+
+def on_server(path: Path, words: Sequence[str]) -> dict[str, int]:
+    """Return the Word page's milliseconds of processor time until it sends one graph, and all.
+
+    This needs no browser, and holds on a busy machine. The first word only warms the page up.
+    """
+    stamps: list[float] = []
+
+    def stamped(module: Any, name: str) -> Any:
+        real = getattr(module, name)
+
+        def call(*arguments: Any, **options: Any) -> Any:
+            result = real(*arguments, **options)
+            stamps.append(1000 * time.process_time())
+            return result
+
+        return patch.object(module, name, call)
+
+    variables, times = {"SEMGRAPH_STUDY": str(path), "SEMGRAPH_READ_ONLY": "0"}, []
+    with patch.dict(os.environ, variables), stamped(top, "set_up"), stamped(network, "mount"):
+        app = AppTest.from_file(bundled("app.py"), default_timeout=600)
+        app.switch_page("pages/2_Word.py")
+        for word in words:
+            stamps.clear()
+            app.query_params["word"] = word
+            assert not app.run().exception
+            times.append((stamps[1] - stamps[0], stamps[-1] - stamps[0]))
+    medians = np.median(times[1:], axis=0)
+    return dict(zip(("first_graph", "all_graphs"), map(round, medians), strict=True))
 
 
 def _summary(times: Sequence[float]) -> dict[str, int]:

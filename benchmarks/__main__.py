@@ -7,6 +7,7 @@ import sys
 SPEED = ("substitutes", "reading", "words", "pages")
 SLOW = (
     "growing",
+    "periods",
     "planted",
     "sampling",
     "cleaning",

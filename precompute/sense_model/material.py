@@ -7,6 +7,7 @@ import zlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from xml.etree.ElementTree import Element
 
@@ -17,7 +18,7 @@ from semgraph.models.dictionaries.wordnet import WordNet
 
 # SemCor tags a name as a person, a group or a place.
 NAMES = frozenset({"n00007846", "n00031264", "n00027167"})
-DEFINITIONS = {"n": 10_000, "other": 5_000}
+DEFINITIONS = {"n": 6_000, "other": 3_000}  # in each leg of the training
 # The words of DWUG EN and CoarseWSD on which the models are measured, and so are not trained.
 MEASURED = frozenset(
     """
@@ -45,6 +46,10 @@ class Tagged:
 def is_held_out(lemma: str) -> bool:
     """Say whether a lemma is of the tenth that is kept for measuring."""
     return zlib.crc32(f"13 {lemma}".encode()) % 10 == 0
+
+
+def is_trained(lemma: str) -> bool:
+    return not is_held_out(lemma) and lemma not in MEASURED
 
 
 class Material:
@@ -90,24 +95,25 @@ class Material:
                 if span and len(self.senses[lemma]) > 1:
                     yield Tagged(text, (Tag(*span, lemma, key),))
 
-    def definitions(self) -> Iterator[Tagged]:
-        """Definitions written as uses, so that one model can read both."""
+    def definitions(self, seed: int) -> Iterator[Tagged]:
+        """Some definitions written as uses, so that one model can read both."""
         pairs = [(w, k) for w, keys in self.senses.items() if len(keys) > 2 for k in keys]
         pairs = [(lemma, key) for lemma, key in pairs if " " not in lemma]
-        random.Random(0).shuffle(pairs)
+        random.Random(seed).shuffle(pairs)
         for part, count in DEFINITIONS.items():
             for lemma, key in [p for p in pairs if (p[1][0] == "n") == (part == "n")][:count]:
                 text, start, end = as_use(lemma, self.synsets[key].definition)
                 yield Tagged(text, (Tag(start, end, lemma, key),))
 
-    def for_training(self) -> list[Tagged]:
-        return without_held_out([*self.semcor(), *self.examples(), *self.definitions()])
+    @cached_property
+    def uses(self) -> list[Tagged]:
+        """The tagged sentences that may be trained on."""
+        return without_held_out([*self.semcor(), *self.examples()])
 
 
 def without_held_out(sentences: Iterable[Tagged]) -> list[Tagged]:
     kept = []
     for sentence in sentences:
-        tags = [t for t in sentence.tags if not is_held_out(t.lemma) and t.lemma not in MEASURED]
-        if tags:
+        if tags := [tag for tag in sentence.tags if is_trained(tag.lemma)]:
             kept.append(Tagged(sentence.text, tuple(tags)))
     return kept

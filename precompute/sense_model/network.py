@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from safetensors.torch import save_file
+from safetensors.torch import load_file, save_file
 from torch import Tensor
 from torch.nn import functional
 from torch.nn.attention import SDPBackend, sdpa_kernel
@@ -15,9 +15,11 @@ from torch.nn.attention import SDPBackend, sdpa_kernel
 from semgraph.models.encoder import MAPS, Batch, load, run
 from semgraph.models.linear import Dense
 from semgraph.models.passages import Passage
-from semgraph.models.sense.pooling import mean_states, tokens_of
+from semgraph.models.sense.pooling import Through, mean_states, tokens_of
+from semgraph.models.sense.views import views
 
 WIDTH = 384  # of a use's vector
+VIEWS = (0.6, 0.2, 0.2)  # the weights of the last state, the middle state and the passage
 HEAD_RATE = 3e-4
 WARM_UP = 0.04  # of the steps
 
@@ -65,13 +67,14 @@ class Network:
             self.maps |= {f"{at}.{name}": corrected for name, corrected in maps.items()}
             self.layers.append(replace(layer, **maps))
         self.head = Dense(torch.eye(WIDTH, self.embedding.words.shape[1]), torch.zeros(WIDTH))
+        self.through: Through = run
 
     def states(self, passages: Sequence[Passage]) -> Tensor:
         """Return the mean state of each span."""
 
         def network(sequences: list[list[int]], read: Tensor) -> Tensor:
             batch = Batch.of(sequences)
-            return run(self.layers, self.embedding(batch).bfloat16(), batch, read)
+            return self.through(self.layers, self.embedding(batch).bfloat16(), batch, read)
 
         with sdpa_kernel(SDPBackend.MATH):  # the fused kernel's gradient is slow on a processor
             return mean_states(network, passages)
@@ -89,22 +92,41 @@ class Network:
 
     @torch.no_grad()
     def open_head(self, batches: Iterable[Sequence[Passage]]) -> None:
-        """Replace the head by the states' main axes.
+        """Replace the head by the main axes of all three views.
 
         The trained head keeps only what WordNet's definitions hold. People hear more in a use.
         """
+        self.through = views
         states, mean, deviation = self._standardised(batches)
-        weight = torch.linalg.eigh(states.T @ states)[1][:, -WIDTH:].flip(1).T / deviation
+        scale = torch.tensor(VIEWS).sqrt().repeat_interleave(len(mean) // len(VIEWS))
+        states *= scale
+        axes = torch.linalg.eigh(states.T @ states)[1][:, -WIDTH:].flip(1).T
+        weight = axes * scale / deviation
         self.head = Dense(weight.contiguous(), -weight @ mean)
 
     def _standardised(self, batches: Iterable[Sequence[Passage]]) -> tuple[Tensor, Tensor, Tensor]:
         states = torch.cat([self.states(batch) for batch in batches])
         mean, deviation = states.mean(0), states.std(0)
-        deviation = deviation.clamp_min(deviation.median() / 2)
+        each = deviation.view(-1, self.embedding.words.shape[1])  # a row for each view
+        deviation = each.clamp_min(each.median(1, keepdim=True).values / 2).flatten()
         return (states - mean) / deviation, mean, deviation
 
+    def _trained(self) -> dict[str, Tensor]:
+        body = {f"{k}.{n}": v for k, one in self.maps.items() for n, v in one.trained.items()}
+        return body | {"head.weight": self.head.weight, "head.bias": self.head.bias}
+
+    def keep(self, path: Path) -> None:
+        """Save all that is trained, unrounded, to `resume` from."""
+        save_file({key: value.detach() for key, value in self._trained().items()}, path)
+
+    @torch.no_grad()
+    def resume(self, path: Path) -> None:
+        kept = load_file(path)
+        for key, value in self._trained().items():
+            value.copy_(kept[key])
+
     def save(self, path: Path) -> None:
-        weights = {"head.weight": self.head.weight, "head.bias": self.head.bias}
+        weights = {"head.weight": self.head.weight.half(), "head.bias": self.head.bias}
         for key, corrected in self.maps.items():
             weights |= {f"{key}.{name}": value for name, value in corrected.stored().items()}
         weights = {key: value.detach().contiguous() for key, value in weights.items()}

@@ -1,7 +1,5 @@
 """Where each of WordNet's senses lies: the places towards which its uses are pulled."""
 
-from collections.abc import Iterable
-
 import torch
 from torch import Tensor
 from torch.nn.functional import normalize
@@ -17,14 +15,23 @@ NEAR = {"@", "@i", "+", "&", "$", "\\", "="}
 NEAR_WEIGHT, FIELD_WEIGHT = 0.5, 0.4
 
 
-@torch.no_grad()
-def sense_targets(material: Material, wanted: Iterable[str]) -> tuple[dict[str, int], Tensor]:
-    """Return each wanted synset's row, and the rows.
+def sense_rows(material: Material) -> dict[str, int]:
+    """Number the synsets that are tagged, or are one of a word's several senses."""
+    wanted = {tag.synset for sentence in material.uses for tag in sentence.tags}
+    lemmas = {tag.lemma for sentence in material.uses for tag in sentence.tags}
+    for lemma, keys in material.senses.items():
+        if len(keys) > 1 or lemma in lemmas:
+            wanted.update(keys)
+    return {key: row for row, key in enumerate(sorted(wanted))}
 
-    A row is a sentence encoder's vector of "synonyms: definition", moved towards the synset's
+
+@torch.no_grad()
+def sense_targets(material: Material, rows: dict[str, int]) -> Tensor:
+    """Return the place of each synset in `rows`.
+
+    It is a sentence encoder's vector of "synonyms: definition", moved towards the synset's
     relatives and its broad class. People find related senses more alike than homonyms.
     """
-    rows = {key: row for row, key in enumerate(sorted(set(wanted)))}
     synsets = [material.synsets[key] for key in rows]
     reader = Network(READER, depth=6, frozen=6, rank=0)
     texts = [f"{', '.join(synset.words[:3])}: {synset.definition}" for synset in synsets]
@@ -45,4 +52,4 @@ def sense_targets(material: Material, wanted: Iterable[str]) -> tuple[dict[str, 
     near = normalize(torch.zeros_like(own).index_add(0, links[:, 0], own[links[:, 1]]))
     field = torch.tensor([synset.field for synset in synsets])
     fields = normalize(own.new_zeros(int(field.max()) + 1, own.shape[1]).index_add(0, field, own))
-    return rows, normalize(own + NEAR_WEIGHT * near + FIELD_WEIGHT * fields[field])
+    return normalize(own + NEAR_WEIGHT * near + FIELD_WEIGHT * fields[field])

@@ -12,14 +12,14 @@ import torch
 from torch import Tensor
 from torch.nn.functional import normalize
 
-from precompute.sense_model.material import NAMES, Material, Tag, Tagged
+from precompute.sense_model.material import NAMES, Material, Tag, without_held_out
 from precompute.sense_model.network import Descent, Network
-from precompute.sense_model.targets import sense_targets
+from precompute.sense_model.relatives import ending, with_relatives
 from semgraph.models.passages import Passage
 from semgraph.models.sense.windows import plan
 
 RUN, RUNS = 160, 4  # a batch has so many runs, each of so many tokens in sentences of one length
-AIMING = 40  # batches from which a head is worked out
+AIMING = 100  # batches from which a head is worked out
 RIVALS = 40  # the most other senses that a use is told from
 SHARPNESS, SOFTNESS = 12, 8  # on cosines: of a use with the senses, and of its sense with them
 PULL = 2  # the weight of a use's distance from its sense
@@ -32,7 +32,8 @@ log = logging.getLogger(__name__)
 class Leg:
     """A stretch of training. Some tagged words are hidden, or swapped for a random word.
 
-    Such a word keeps its sense, which only the context can then give away.
+    Such a word keeps its sense, which only the context can then give away. Others are replaced
+    by `relatives`, which bring their own.
     """
 
     steps: int
@@ -40,6 +41,7 @@ class Leg:
     final: float = 0.0  # the part of the rate that is left at the end
     hidden: float = 0.0
     swapped: float = 0.0
+    relatives: float = 0.0
 
 
 def batches(passages: Sequence[Passage], rng: random.Random) -> Iterator[list[Passage]]:
@@ -60,16 +62,25 @@ def rows_of(batch: Sequence[Passage]) -> list[int]:
 
 
 class Tuner:
-    def __init__(self, network: Network, material: Material, sentences: Sequence[Tagged]) -> None:
-        self.network, self.senses, self.rng = network, material.senses, random.Random(0)
+    """One leg of the training. Its `seed` draws the definitions, the relatives and the order."""
+
+    def __init__(
+        self,
+        network: Network,
+        material: Material,
+        targets: tuple[dict[str, int], Tensor],
+        leg: Leg,
+        seed: int,
+    ) -> None:
+        self.network, self.senses, self.rng = network, material.senses, random.Random(seed)
+        self.leg, (self.rows, self.targets) = leg, targets
+        sentences = with_relatives(material, material.uses, leg.relatives, self.rng)
+        sentences += without_held_out(material.definitions(seed))
         self.tags = [tag for sentence in sentences for tag in sentence.tags]
         uses = [(s.text, tag.start, tag.end) for s in sentences for tag in s.tags]
         passages = plan(network.tokens, pl.DataFrame(uses, ["text", "start", "end"], orient="row"))
         self.batches = batches(passages, self.rng)
         self.counts = Counter(tag.synset for tag in self.tags)
-        lemmas = {tag.lemma for tag in self.tags}
-        wanted = [*self.counts, *(key for lemma in lemmas for key in self.senses.get(lemma, ()))]
-        self.rows, self.targets = sense_targets(material, wanted)
         # A word is swapped for one of its part of speech, ending and number of pieces.
         self._alike: dict[int, list[tuple[str, list[int]]]] = {}
         kinds: dict[tuple[str, int, str], list[tuple[str, list[int]]]] = defaultdict(list)
@@ -77,7 +88,7 @@ class Tuner:
             for start, end, row in passage.spans:
                 tag, form = self.tags[row], uses[row][0][uses[row][1] : uses[row][2]]
                 if " " not in tag.lemma and tag.synset not in NAMES:
-                    self._alike[row] = kinds[tag.synset[0], end - start, _ending(form, tag)]
+                    self._alike[row] = kinds[tag.synset[0], end - start, ending(form, tag.lemma)]
                     self._alike[row].append((tag.lemma, passage.ids[start:end]))
 
     def aim(self) -> None:
@@ -88,7 +99,8 @@ class Tuner:
     def finish(self) -> None:
         self.network.open_head(islice(self.batches, AIMING))
 
-    def train(self, leg: Leg) -> None:
+    def train(self) -> None:
+        leg = self.leg
         descent = Descent(self.network, leg.steps, leg.rate, leg.final)
         remembered, losses = torch.zeros_like(self.targets), []
         for step, batch in enumerate(islice(self.batches, leg.steps), 1):
@@ -137,8 +149,3 @@ class Tuner:
         choosing = -(credit * (SHARPNESS * cosines + padding).log_softmax(1)).sum(1)
         weights = [self.counts[k[0]] ** -0.5 * (1 if len(k) > 1 else ONE_SENSE) for k in choices]
         return (choosing + PULL * (1 - cosines[:, 0])) @ torch.tensor(weights) / 25
-
-
-def _ending(form: str, tag: Tag) -> str:
-    endings = (e for e in ("s", "ed", "ing") if form.endswith(e) and not tag.lemma.endswith(e))
-    return next(endings, "")

@@ -17,6 +17,7 @@ from semgraph.models.sense.windows import Tokens, marked, plan
 
 # Given sequences of ids, and places in them when laid end to end, the states at those places.
 Network = Callable[[list[list[int]], Tensor], Tensor]
+Through = Callable[[Sequence[Layer], Tensor, Batch, Tensor], Tensor]  # as `run` and `views` are
 
 
 @dataclass(frozen=True)
@@ -68,13 +69,13 @@ def tokens_of(encoder: Encoder) -> Tokens:
 
 
 @on_device_thread
-def packed(encoder: Encoder, layers: Sequence[Layer]) -> Network:
+def packed(encoder: Encoder, layers: Sequence[Layer], through: Through = run) -> Network:
     """Return layers of an encoder as a network, in this machine's quickest arithmetic."""
     sample, embedding = probe(encoder), encoder.embedding
     quick = quicken(layers, embedding(sample), sample)[0]
 
     def states(sequences: list[list[int]], read: Tensor) -> Tensor:
         batch = Batch.of(sequences)
-        return run(quick, embedding(batch), batch, read)
+        return through(quick, embedding(batch), batch, read)
 
     return states

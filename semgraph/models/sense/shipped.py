@@ -2,6 +2,7 @@
 
 A file's metadata names the `base`, its `revision` and the `depth` that is kept. A map of a layer,
 such as `4.qkv`, is corrected by `up @ down`, or by the 8-bit `change` times each row's `scale`.
+The `head` turns a use's `views` into its vector.
 """
 
 import hashlib
@@ -18,6 +19,7 @@ from semgraph.models import encoder
 from semgraph.models.hardware import device, on_device_thread
 from semgraph.models.linear import Dense
 from semgraph.models.sense.pooling import Pooled, packed, tokens_of
+from semgraph.models.sense.views import views
 
 FOLDER = Path(__file__).with_name("weights")
 
@@ -47,7 +49,7 @@ def _corrected(base: encoder.Encoder, depth: int, path: Path) -> Pooled:
         layers.append(replace(layer, **maps))
     revision = hashlib.sha256(path.read_bytes()).hexdigest()[:40]
     head = Dense(weights["head.weight"], weights["head.bias"])
-    return Pooled(revision, tokens_of(base), packed(base, layers), head)
+    return Pooled(revision, tokens_of(base), packed(base, layers, views), head)
 
 
 def _map(dense: Dense, weights: dict[str, Tensor], key: str) -> Dense:

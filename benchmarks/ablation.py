@@ -20,6 +20,7 @@ CHANGES: dict[str, dict[str, float]] = {
     "apart 0.05 higher": {"apart": SenseSettings().apart + 0.05},
     "no chance": {"chance": 0},
     "no shading": {"shading": 0},
+    "no twins": {"twins": 0},
     "no alike": {"alike": -1},
     "no stray": {"stray": -9},
     "no smallest share": {"smallest_share": 0},

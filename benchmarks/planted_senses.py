@@ -11,7 +11,8 @@ from benchmarks.common import PERIODS, recent_addresses
 from benchmarks.planted import PAIRS, SEED
 from benchmarks.planting import Planting, _indexed, plant
 from semgraph.corpus.documents import read_documents
-from semgraph.models.sense import load_sense_encoder
+from semgraph.evaluation import dwug
+from semgraph.progress import Progress
 from semgraph.senses.findings import senses_of
 from semgraph.settings import Reading, SenseSettings, Settings, choose
 
@@ -25,11 +26,11 @@ def observe(settings: Settings) -> tuple[Planting, pl.DataFrame]:
         uses.with_columns(word=index.words["word"][uses["word"]])
         .filter(pl.col("word").is_in(planting.shares))
         .filter(turn < settings.sample_sizes.target)
-        .with_columns(end=pl.col("start") + pl.col("length"), formula=False)
+        .with_columns(end=pl.col("start") + pl.col("length"))
     )
     planted = [place in planting.places for place in uses.select("text", "start").rows()]
-    vectors = load_sense_encoder(settings.sense_model).vectors(uses)
-    return planting, uses.with_columns(planted=pl.Series(planted), vector=vectors)
+    uses = uses.with_columns(planted=pl.Series(planted), key="word", citation="word")
+    return planting, dwug.observe(uses.drop("unit", strict=False), settings, Progress())
 
 
 def score(planting: Planting, seen: pl.DataFrame, settings: SenseSettings) -> dict[str, Any]:

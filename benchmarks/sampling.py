@@ -7,10 +7,11 @@ import polars as pl
 from sklearn.metrics import adjusted_rand_score
 
 from benchmarks.common import study
+from semgraph.analysis.defining import look_up
 from semgraph.analysis.reading import Models, Reader
 from semgraph.analysis.sampling import in_sentences, sample
 from semgraph.corpus.index.sampling import priority
-from semgraph.senses.findings import senses_of, vectors_of
+from semgraph.senses.findings import senses_of, vectors_of, with_fits
 from semgraph.senses.intervals import shares_by_period
 from semgraph.senses.propose import sums_of
 from semgraph.senses.vectors import unit
@@ -71,7 +72,12 @@ def observe() -> pl.DataFrame:
     ]
     seen = pl.concat(sample(texts, words, period, None) for period in range(len(opened.periods)))
     reader = Reader(opened.contents, Models.of_study(opened.contents))
-    return in_sentences(texts, reader.vectors(seen))
+    citations = {word.key: word.citation for word in words}
+    listed = look_up(reader.dictionary, citations, reader.models.vectors)
+    return pl.concat(
+        with_fits(uses, listed[key].vectors if key in listed else None)
+        for (key,), uses in in_sentences(texts, reader.vectors(seen)).group_by("key")
+    )
 
 
 def run() -> dict[str, Any]:

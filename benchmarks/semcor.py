@@ -61,11 +61,11 @@ def measure(
     aris, single, rows = [], [], []
     for lemma, uses in words.items():
         vectors = encoder.vectors(uses)
-        found = propose(vectors, np.zeros(len(uses), bool), settings).sense
+        entries = entry_vectors(wordnet.entries(lemma), encoder.vectors)
+        found = propose(vectors, np.zeros(len(uses), bool), settings, vectors @ entries.T).sense
         aris.append(adjusted_rand_score(uses["synset"], found))
         single.append(uses["synset"].n_unique() == 1)
         keys, centres = wordnet.keys(lemma), sums_of(vectors, found)
-        entries = entry_vectors(wordnet.entries(lemma), encoder.vectors)
         for sense, (entry, unlisted) in enumerate(
             zip(*define(centres, entries, settings), strict=True)
         ):

@@ -109,17 +109,18 @@ class SenseSettings(Frozen):
     fine: PositiveInt = 12  # uses in a fine cluster
     # Clusters of m and n uses are two senses if the cosine distance of their centres is over
     # apart + (chance + shading * √(links between them)) * √(1/m + 1/n).
-    apart: float = 0.17
-    chance: float = 0.2
+    apart: float = 0.16
+    chance: float = 0.1
     shading: float = 0.25
     smallest: PositiveInt = 3  # uses in a sense
     smallest_share: float = 0.02
     alike: float = 0.2  # the least mean cosine of a sense's uses
     stray: float = 0.15  # a use fits no sense if it is less than this near, against the median use
     formulaic: float = 0.8  # a smaller group with this much in boilerplate is no sense
-    sure: float = 0.75  # a definition's cosine with its sense, plus its lead over the next
-    rival: float = 0.4  # the least cosine that the next is taken to have
-    unlisted: float = 0.33  # a sense with no cosine as high as this fits no entry
+    twins: float = 0.45  # senses nearer than this are one, if one entry plainly fits both best
+    sure: float = 0.72  # a definition's cosine with its sense, plus its lead over the next
+    rival: float = 0.45  # the least cosine that the next is taken to have
+    unlisted: float = 0.3  # a sense with no cosine as high as this fits no entry
 
 
 class Settings(Frozen):
@@ -188,6 +189,12 @@ LANGUAGE_MODELS = {"de": "google-bert/bert-base-german-cased"}
 OTHER_LANGUAGES = "FacebookAI/xlm-roberta-base"
 
 
+def usual_senses(model: str) -> SenseSettings:
+    """In a model that was not trained for sense, the uses of a word lie about half as far apart."""
+    ours = model in SENSE_MODELS
+    return SenseSettings() if ours else SenseSettings(apart=0.08, chance=0.05, shading=0.125)
+
+
 def choose(**options: Any) -> Settings:
     """Return the settings of a preset and a language, with every option that is not None on top.
 
@@ -212,6 +219,7 @@ def choose(**options: Any) -> Settings:
     if "model" in given and Path(given["model"]).is_dir():
         # Whoever gives a folder may have no network to fetch a second model over.
         chosen["sense_model"] = given["model"]
+    chosen["senses"] = usual_senses((chosen | given).get("sense_model", ENGLISH))
     if sizes := {k: given.pop(f"{k}_uses") for k in ("target", "indexed") if f"{k}_uses" in given}:
         given["sample_sizes"] = dict((chosen | given).get("sample_sizes", SampleSizes())) | sizes
     try:

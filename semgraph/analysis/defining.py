@@ -1,17 +1,15 @@
 """Match a word's senses with a dictionary's entries."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from textwrap import shorten
 
 import numpy as np
 import polars as pl
 
-from semgraph.analysis.reading import Reader
-from semgraph.analysis.selection import Selection
 from semgraph.corpus.index.lexicon import is_content
-from semgraph.models.dictionaries.entries import Entry, entry_vectors
+from semgraph.models.dictionaries.entries import Dictionary, Entry, entry_vectors
 from semgraph.models.dictionaries.wordnet import WordNet
 from semgraph.store.texts import Texts
 
@@ -28,18 +26,21 @@ class Listed:
     vectors: np.ndarray
 
 
-def look_up(reader: Reader, words: Sequence[Selection]) -> dict[str, Listed]:
-    """Return the entries of those words that the study's dictionary has, by their keys."""
-    if (dictionary := reader.dictionary) is None:
+def look_up(
+    dictionary: Dictionary | None,
+    citations: Mapping[str, str],
+    vectors: Callable[[pl.DataFrame], np.ndarray],
+) -> dict[str, Listed]:
+    """Return the entries of the words that a dictionary has. `citations` has each key's word."""
+    if dictionary is None:
         return {}
     if isinstance(dictionary, WordNet):  # it lacks the senses of function words
-        words = [word for word in words if is_content(word.citation.lower(), "en")]
-    found = {word.key: own for word in words if (own := dictionary.entries(word.citation))}
+        citations = {key: word for key, word in citations.items() if is_content(word.lower(), "en")}
+    found = {key: own for key, word in citations.items() if (own := dictionary.entries(word))}
     if not found:
         return {}
-    every = [entry for entries in found.values() for entry in entries]
-    vectors = entry_vectors(every, reader.models.vectors)
-    parts = np.split(vectors, np.cumsum([len(entries) for entries in found.values()])[:-1])
+    every = entry_vectors([entry for entries in found.values() for entry in entries], vectors)
+    parts = np.split(every, np.cumsum([len(entries) for entries in found.values()])[:-1])
     return dict(zip(found, map(Listed, found.values(), parts), strict=True))
 
 

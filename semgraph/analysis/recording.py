@@ -13,7 +13,7 @@ from semgraph.analysis.outline import Outline
 from semgraph.analysis.selection import Selection, counts_of
 from semgraph.models.dictionaries.entries import Entry
 from semgraph.senses.definitions import define
-from semgraph.senses.findings import findings, senses_of, vectors_of
+from semgraph.senses.findings import findings, senses_of, vectors_of, with_fits
 from semgraph.senses.vectors import unit
 from semgraph.settings import FEWEST_USES, SenseSettings
 from semgraph.store.entries import CHANGES, MEANS, NONE, USES, Part, packed, unpacked, with_all
@@ -54,11 +54,12 @@ def with_senses(
     seen = seen.sort("sentence", "start")
     period = seen["period"].to_numpy()
     names = texts.periods["period"].to_list()
-    found = findings(seen, len(names), settings)
+    fitted = with_fits(seen, listed.vectors if listed else None)
+    found = findings(fitted, len(names), settings)
     proposal, scores = found.proposal, found.scores
     local = np.full(len(seen), -1)
     for t in np.flatnonzero(np.bincount(period) >= FEWEST_USES):
-        local[period == t] = senses_of(seen.filter(period=t), settings).sense
+        local[period == t] = senses_of(fitted.filter(period=t), settings).sense
 
     ids = pl.Series(map(sense_id, proposal.sense.tolist()))
     phrases = phrases_of(texts, seen.with_columns(sense=ids, typical=proposal.typical))

@@ -34,7 +34,9 @@ def sort_words(
 ) -> Part:
     """Return the entries of words whose uses have a `vector`, and their sentences' columns."""
     by_key = seen.partition_by("key", as_dict=True)
-    texts, settings, listed = reader.texts, reader.settings.senses, look_up(reader, words)
+    texts, settings = reader.texts, reader.settings.senses
+    citations = {word.key: word.citation for word in words}
+    listed = look_up(reader.dictionary, citations, reader.models.vectors)
     uses, changes = [], []
     with one_thread():
         for word in words:

@@ -11,6 +11,7 @@ from sklearn.metrics import adjusted_rand_score
 from sklearn.metrics.cluster import contingency_matrix
 from threadpoolctl import threadpool_limits
 
+from semgraph.analysis.defining import look_up
 from semgraph.analysis.descriptions import sense_id
 from semgraph.corpus.index.stopwords import check_language
 from semgraph.errors import SemgraphError
@@ -19,16 +20,17 @@ from semgraph.evaluation.folder import read_changes, read_clusters, read_ratings
 from semgraph.graphs.alignment import RESIDUAL
 from semgraph.progress import Progress, Step
 from semgraph.senses.change import change_p
-from semgraph.senses.findings import findings, vectors_of
+from semgraph.senses.findings import findings, vectors_of, with_fits
 from semgraph.senses.summary import SIGNIFICANT
 from semgraph.settings import Settings
+from semgraph.store.dictionary import usual_dictionary
 
 CHANGED = 0.35  # the score from which a word counts as changed, in the binary task
 SECOND_SENSE = 0.05  # a word has several senses if people gave a second one this share of its uses
 
 
 def observe(uses: pl.DataFrame, settings: Settings, progress: Progress) -> pl.DataFrame:
-    """Add each use's `vector`."""
+    """Add each use's `vector`, and how it `fits` the entries that a study would have."""
     from semgraph.models.fetching import downloads_shown
     from semgraph.models.sense import load_sense_encoder
 
@@ -36,8 +38,14 @@ def observe(uses: pl.DataFrame, settings: Settings, progress: Progress) -> pl.Da
     with downloads_shown(progress):
         encoder = load_sense_encoder(settings.sense_model)
     progress.start(Step.USES, len(uses))
-    return uses.with_row_index("unit").with_columns(
+    seen = uses.with_row_index("unit").with_columns(
         pl.Series("vector", encoder.vectors(uses, progress.advance)), formula=False
+    )
+    dictionary = usual_dictionary(settings.language, progress)
+    listed = look_up(dictionary, dict(uses["key", "citation"].rows()), encoder.vectors)
+    return pl.concat(
+        with_fits(own, listed[key].vectors if key in listed else None)
+        for (key,), own in seen.group_by("key", maintain_order=True)
     )
 
 

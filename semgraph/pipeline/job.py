@@ -16,7 +16,7 @@ from semgraph.analysis.selection import Selection, whole_word
 from semgraph.analysis.targets import given_targets
 from semgraph.corpus.cleaning.report import summary
 from semgraph.corpus.documents import Documents
-from semgraph.errors import CorpusError, Message, ModelError, SemgraphError, WordError, as_message
+from semgraph.errors import CorpusError, Message, SemgraphError, WordError, as_message
 from semgraph.models.dictionaries.table import read_table
 from semgraph.models.encoder import folder_setup
 from semgraph.models.fetching import downloads_shown
@@ -32,7 +32,7 @@ from semgraph.pipeline.stages.graphs import export_targets
 from semgraph.progress import Progress, Step
 from semgraph.settings import FEWEST_USES, MODELS, Settings
 from semgraph.store.contents import ENTRY_STAGES, Contents
-from semgraph.store.dictionary import WORDNET, wordnet, write_table
+from semgraph.store.dictionary import WORDNET, usual_dictionary, write_table
 from semgraph.store.manifest import Manifest
 from semgraph.store.recipes import LIBRARIES, RECIPES
 from semgraph.store.texts import Texts
@@ -151,12 +151,8 @@ class Job:
             inputs = [name, *((e.word, e.definition, e.example) for e in entries)]
             self._stage("dictionary", inputs, lambda folder: write_table(folder, name, entries))
             self.dictionary = name
-        elif self.settings.language == "en":
-            try:
-                wordnet()
-                self.dictionary = WORDNET
-            except ModelError as error:
-                self.progress.say(f"{error} The senses get no definitions.")
+        elif usual_dictionary(self.settings.language, self.progress):
+            self.dictionary = WORDNET
 
     def _corpus_stage(self) -> str:
         documents, settings = self.documents, self.settings

@@ -10,7 +10,7 @@ from semgraph.corpus.rows import Rows
 from semgraph.errors import CorpusError
 from semgraph.pipeline.job import Report, run_job
 from semgraph.progress import Progress, Step
-from semgraph.settings import Reading
+from semgraph.settings import Reading, SenseSettings, usual_senses
 from semgraph.store.contents import Contents
 from semgraph.store.dictionary import table_file
 from semgraph.store.documents import documents_of
@@ -34,7 +34,9 @@ def update_study(
     manifest = read_manifest(folder)
     old = manifest.settings.seen_from(folder)
     changes: dict[str, object] = {"words": old.words or manifest.targets}
-    changes["sense_model"] = sense_model_now(manifest, folder)
+    changes["sense_model"] = model = sense_model_now(manifest, folder)
+    if old.senses == SenseSettings():  # as in formats 1 and 2, whatever their model
+        changes["senses"] = usual_senses(model)
     if table := table_file(Contents(folder, manifest)):
         changes["dictionary"] = str(table)
     documents: Documents | Manifest = manifest

@@ -18,9 +18,9 @@ class Defined(NamedTuple):
 def define(centres: np.ndarray, entries: np.ndarray, settings: SenseSettings) -> Defined:
     """Return the entries of senses, given the senses' centres and the vectors of all entries.
 
-    A match is sure if its cosine and its lead over the next entry add up to enough. Of two senses
-    with one entry the nearer gets it, and the other is known by its phrase. A word that the
-    dictionary lacks has no unlisted senses, since that says nothing of any one of them.
+    A match is sure if its cosine and its lead over the next entry add up to enough. Two senses
+    with one entry lie too far apart to have been joined, so only the nearer gets it. A word that
+    the dictionary lacks has no unlisted senses, since that says nothing of any one of them.
 
     >>> centres = np.array([[1, 0, 0], [0.9, 0, 0.4], [0, 0, 1]])
     >>> found = define(centres, np.eye(3)[:2], SenseSettings())

@@ -28,8 +28,17 @@ def vectors_of(uses: pl.DataFrame) -> np.ndarray:
 
 
 def senses_of(uses: pl.DataFrame, settings: SenseSettings) -> Proposal:
-    """Sort uses that have a `vector`, and their sentence's `formula`."""
-    return propose(vectors_of(uses), uses["formula"].to_numpy(), settings)
+    """Sort uses that have a `vector`, and their sentence's `formula`, and perhaps `fits`."""
+    fits = None
+    if "fits" in uses and not uses["fits"].has_nulls():
+        fits = uses["fits"].explode().to_numpy().reshape(len(uses), -1)
+    return propose(vectors_of(uses), uses["formula"].to_numpy(), settings, fits)
+
+
+def with_fits(uses: pl.DataFrame, entries: np.ndarray | None) -> pl.DataFrame:
+    """Add the cosines of one word's uses with the vectors of its entries, if it has any."""
+    fits = pl.lit(None) if entries is None else pl.lit(pl.Series(vectors_of(uses) @ entries.T))
+    return uses.with_columns(fits=fits.cast(pl.List(pl.Float32)))
 
 
 def findings(uses: pl.DataFrame, count: int, settings: SenseSettings) -> Findings:

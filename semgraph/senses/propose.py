@@ -10,6 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.cluster.hierarchy import fcluster, linkage
+from scipy.sparse.csgraph import connected_components
 from scipy.spatial.distance import squareform
 
 from semgraph.senses.tree import Tree
@@ -30,8 +31,16 @@ class Proposal:
     tree: Tree
 
 
-def propose(vectors: np.ndarray, formula: np.ndarray, settings: SenseSettings) -> Proposal:
-    """Return the senses of a word's uses. `formula` marks those in sentences with boilerplate."""
+def propose(
+    vectors: np.ndarray,
+    formula: np.ndarray,
+    settings: SenseSettings,
+    fits: np.ndarray | None = None,
+) -> Proposal:
+    """Return the senses of a word's uses. `formula` marks those in sentences with boilerplate.
+
+    `fits` has each use's cosine with each of the word's entries, if a dictionary has any.
+    """
     vectors = vectors.astype(np.float32, copy=False)
     fitted = vectors[:: -(-len(vectors) // MOST_FITTED)]
     links = _links(fitted, settings)
@@ -42,6 +51,8 @@ def propose(vectors: np.ndarray, formula: np.ndarray, settings: SenseSettings) -
             break
         group[group == gone] = kept
     sense = _nearest(vectors, _centres(fitted, group[fine], settings), settings)
+    if fits is not None:
+        sense = _without_twins(vectors, sense, fits, settings)
     sense = _by_size(_without_boilerplate(sense, formula, settings))
     if len(fitted) < len(vectors):
         fine = (vectors @ unit(sums_of(fitted, fine)).T).argmax(1)
@@ -140,6 +151,19 @@ def _nearest(vectors: np.ndarray, centres: np.ndarray, settings: SenseSettings) 
     cosines = cosines[:, sizes >= min(_fewest(len(vectors), settings), sizes.max())]
     nearest = cosines.max(1)
     return np.where(nearest < settings.stray * np.median(nearest), -1, cosines.argmax(1))
+
+
+def _without_twins(
+    vectors: np.ndarray, sense: np.ndarray, fits: np.ndarray, settings: SenseSettings
+) -> np.ndarray:
+    """Join senses that lie near each other, and plainly fit the same entry best."""
+    sums = sums_of(vectors, sense)
+    centres, cosines = unit(sums), sums_of(fits, sense) / np.linalg.norm(sums, axis=1)[:, None]
+    # A new sense also has a nearest entry, but fits it too little to be defined by it.
+    entry, plain = cosines.argmax(1), 2 * cosines.max(1) - settings.rival >= settings.sure
+    twins = (entry[:, None] == entry) & np.outer(plain, plain)
+    joined = connected_components(twins & (1 - centres @ centres.T < settings.twins))[1]
+    return np.asarray(np.append(joined, -1)[sense])
 
 
 def _without_boilerplate(

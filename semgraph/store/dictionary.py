@@ -6,14 +6,25 @@ from pathlib import Path
 
 import polars as pl
 
+from semgraph.errors import ModelError
 from semgraph.models.dictionaries.entries import Dictionary, Entry
 from semgraph.models.dictionaries.table import COLUMNS, Table, read_table
 from semgraph.models.dictionaries.wordnet import load_wordnet
+from semgraph.progress import Progress
 from semgraph.store.contents import Contents
 from semgraph.store.manifest import intact
 
 WORDNET = "WordNet 3.0"
 wordnet = cache(load_wordnet)
+
+
+def usual_dictionary(language: str, progress: Progress) -> Dictionary | None:
+    """Return WordNet for English. If it cannot be had, say so."""
+    try:
+        return wordnet() if language == "en" else None
+    except ModelError as error:
+        progress.say(f"{error} The senses get no definitions.")
+        return None
 
 
 def write_table(folder: Path, name: str, entries: Sequence[Entry]) -> None:

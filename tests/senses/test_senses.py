@@ -93,3 +93,14 @@ def test_stable_senses_are_no_change_however_few_the_uses():
 def test_a_gap_has_no_score():
     found = scores([50, 0], [2, 0], [10, 40])
     assert np.isnan(found[1]).all() and found[0, 2] > 0.5
+
+
+@pytest.mark.parametrize(("entries", "count"), [("one for both", 1), ("one each", 2), ("poor", 2)])
+def test_near_senses_join_only_if_one_entry_plainly_fits_both(entries, count):
+    rng = np.random.default_rng(0)
+    shared, one, other, elsewhere = unit(rng.normal(size=(4, 128)))
+    centres = unit(shared + 0.7 * np.stack([one, other]))
+    points = unit(centres.repeat(60, 0) + 0.7 * unit(rng.normal(size=(120, 128))))
+    listed = {"one for both": [shared], "one each": centres, "poor": [unit(shared + 2 * elsewhere)]}
+    fits = points @ np.transpose(listed[entries])
+    assert propose(points, np.zeros(120, bool), SenseSettings(), fits).sense.max() + 1 == count

@@ -101,7 +101,7 @@ class Hooked(Notes):
             self.action()
 
 
-def test_two_workers_build_the_same_bytes(tiny, address, tmp_path, capsys):
+def test_two_workers_build_the_same_bytes(tiny, address, tmp_path, capsys, cold_cache):
     with working(address, tmp_path, 2), pytest.raises(SystemExit, match="0"):
         main([*tiny.arguments(tmp_path / "study"), "--scheduler", address])
     assert differing(tmp_path / "study", tiny.study) == []
@@ -113,7 +113,7 @@ def test_two_workers_build_the_same_bytes(tiny, address, tmp_path, capsys):
 
 
 def test_a_killed_worker_changes_nothing(tiny, address, tmp_path):
-    with working(address, tmp_path, 2, fatal="/read-1-") as workers:
+    with working(address, tmp_path, 2, fatal="/sample-1-") as workers:
         tiny.build(tmp_path / "study", progress := Notes(), address)
         assert {worker.exitcode for worker in workers} == {None, -signal.SIGKILL}
     assert differing(tmp_path / "study", tiny.study) == []

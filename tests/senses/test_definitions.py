@@ -13,7 +13,7 @@ SETTINGS = SenseSettings()
 
 
 def test_a_sense_between_two_entries_gets_neither_and_is_not_unlisted():
-    found = define(np.array([[1, 0.95, 0.3]]), np.eye(3)[:2], SETTINGS)
+    found = define(np.array([[1, 0.95, 0.5]]), np.eye(3)[:2], SETTINGS)
     assert found.entry.tolist() == [-1] and not found.unlisted.any()
 
 

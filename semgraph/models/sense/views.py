@@ -21,7 +21,7 @@ def views(layers: Sequence[Layer], x: Tensor, batch: Batch, read: Tensor) -> Ten
     last = run(layers[depth:], middle, batch)
     parts = last.split([count * length for count, length in batch.runs])
     passages = [
-        part.view(count, length, -1)[:, 1:-1].mean(1)
+        part.view(count, length, -1)[:, 1:-1].sum(1) / max(length - 2, 1)  # it may have no token
         for part, (count, length) in zip(parts, batch.runs, strict=True)
     ]
     passage = (batch.positions == 0).cumsum(0)[read] - 1

@@ -190,10 +190,9 @@ OTHER_LANGUAGES = "FacebookAI/xlm-roberta-base"
 
 
 def usual_senses(model: str) -> SenseSettings:
-    """A word's uses lie closer together in the small model, and still closer in an untuned one."""
-    if model not in SENSE_MODELS:
-        return SenseSettings(apart=0.08, chance=0.05, shading=0.125)
-    return SenseSettings(apart=0.12) if model == SMALL_ENGLISH else SenseSettings()
+    """In a model that was not trained for sense, the uses of a word lie about half as far apart."""
+    ours = model in SENSE_MODELS
+    return SenseSettings() if ours else SenseSettings(apart=0.08, chance=0.05, shading=0.125)
 
 
 def choose(**options: Any) -> Settings:

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import sys
 from pathlib import Path
 
 import pytest
@@ -63,3 +64,11 @@ def study_path(request):
 @pytest.fixture(scope="session")
 def study(study_path):
     return semgraph.open(study_path)
+
+
+@pytest.fixture(autouse=True)
+def _own_main_module(main=sys.modules["__main__"]):
+    """Streamlit leaves its last script as `__main__`, which a new process would run again."""
+    sys.modules["__main__"] = main
+    yield
+    sys.modules["__main__"] = main

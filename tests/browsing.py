@@ -273,3 +273,30 @@ def drawn_words(page):
             }));
         }"""
     )
+
+
+def poll_late(page):
+    """Have the page's last poll reach the server again just after it has turned to another page.
+
+    That happens by itself whenever the browser is slow to hear of the turn.
+    """
+
+    def connect(browser):
+        server, polls = browser.connect_to_server(), []
+
+        def sent(frame):
+            if BackMsg.FromString(frame).rerun_script.is_auto_rerun:
+                polls[:] = [frame]
+            server.send(frame)
+
+        def got(frame):
+            begun = ForwardMsg.FromString(frame).new_session.page_script_hash
+            polled = polls and BackMsg.FromString(polls[0]).rerun_script.page_script_hash
+            if begun and polled and begun != polled:
+                server.send(polls.pop())
+            browser.send(frame)
+
+        browser.on_message(sent)
+        server.on_message(got)
+
+    page.route_web_socket("**/_stcore/stream", connect)

@@ -5,6 +5,7 @@ from typing import Any
 from urllib.parse import urlencode
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 
 def carried(**changes: object) -> dict[str, str]:
@@ -17,6 +18,17 @@ def link(page: str, **choices: str) -> str:
     """Return the address of a page with these choices alone, in the current study."""
     study = {"study": recall("study")} if recall("study") else {}
     return f"{page}?{urlencode(study | choices)}"
+
+
+def turn_to(page: str, choices: dict[str, str]) -> None:
+    """End this run, and draw another page.
+
+    The browser polls the last page's fragments until it hears of the turn. Streamlit would answer
+    such a poll after the new page, and so blank it. It ignores those for fragments that are gone.
+    """
+    if context := get_script_run_ctx():
+        context.fragment_storage.clear()
+    st.switch_page(page, query_params=choices)
 
 
 def recall(name: str, default: str = "") -> str:

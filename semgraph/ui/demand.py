@@ -14,7 +14,7 @@ from semgraph.settings import parse_layers
 from semgraph.store.manifest import Manifest
 from semgraph.study import Study
 from semgraph.ui import address, hosting
-from semgraph.ui.network import show_networks
+from semgraph.ui.network import open_neighbour, show_networks
 from semgraph.ui.text import heading, note, notice, plain_errors
 from semgraph.ui.updating import offer_update
 from semgraph.words.history import History
@@ -31,6 +31,7 @@ class Request:
     wanted: tuple[Manifest, str, int | None]  # not the study, which would then stay in memory
     task: Task
     stopped: bool = False
+    moved_on: bool = False  # to a neighbour; a late poll brings an old URL, so that cannot tell
     period: str | None = None  # until the user moves the slider, it follows the work
 
 
@@ -69,7 +70,8 @@ def require(study: Study, chosen: Selection, refinable: bool = True) -> int | No
             raise error
         notice(hosting.told(error), "problem")
     else:
-        _progress(study, chosen, request, address.recall("word"))
+        request.moved_on = False
+        _progress(study, chosen, request)
         st.stop()
     st.button("Start again", type="primary", on_click=leave)
     st.stop()
@@ -124,9 +126,9 @@ def _request(study: Study, key: str, sample_size: int | None) -> Request:
 
 
 @st.fragment(run_every=POLL)
-def _progress(study: Study, chosen: Selection, request: Request, typed: str) -> None:
+def _progress(study: Study, chosen: Selection, request: Request) -> None:
     task = request.task
-    if task.future.done() or task.cancelled or address.recall("word") != typed:
+    if task.future.done() or task.cancelled or request.moved_on:
         st.rerun()
     picture, status = st.columns([3, 2], gap="medium")
     with status:
@@ -153,10 +155,15 @@ def _progress(study: Study, chosen: Selection, request: Request, typed: str) -> 
     ]
     captions = {period: counted(n, "use") for period, n in zip(study.periods, counts, strict=True)}
     newest = max((t for t, graph in ready.items() if graph), default=0)
+
+    def move_on(panel: int, word: str) -> None:
+        open_neighbour(panel, word)
+        request.moved_on = True
+
     with picture:
         show_networks(
             chosen.key, [Panel(graphs)], captions, request.period or study.periods[newest], "kind",
-            on_period=lambda period: setattr(request, "period", period),
+            on_period=lambda period: setattr(request, "period", period), on_open=move_on,
         )  # fmt: skip
 
 

@@ -38,7 +38,7 @@ def draw_top(title: str) -> None:
         hosting.guard()
         inbox().deliver()  # the clicks of a run that was stopped
     if choices := st.session_state.pop("switching", None):
-        st.switch_page(FRONT_PAGE, query_params=choices)
+        address.turn_to(FRONT_PAGE, choices)
     _menu(title)
 
 

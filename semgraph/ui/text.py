@@ -1,6 +1,6 @@
 """Show text that comes from a corpus or a user as text, never as Markdown or HTML."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from html import escape
 from string import punctuation
@@ -43,3 +43,13 @@ def literal(text: str) -> str:
     \!\[a\]\(b\)
     """
     return "".join(f"\\{c}" if c in punctuation else c for c in " ".join(text.split()))
+
+
+def attempt(action: Callable[[], object]) -> None:
+    """Do something and draw the page again, or say why it cannot be done."""
+    try:
+        action()
+    except SemgraphError as error:
+        notice(told(error), "problem")
+    else:
+        st.rerun()

@@ -36,7 +36,7 @@ def open_word(word: str | None, **choices: str | None) -> None:
 
 def follow_word() -> None:
     if choices := st.session_state.pop("opening", None):
-        st.switch_page(WORD_PAGE, query_params=choices)
+        address.turn_to(WORD_PAGE, choices)
 
 
 def choose_word(study: Study) -> Selection | None:

@@ -12,6 +12,7 @@ from browsing import (
     download,
     fill_in,
     pick_option,
+    poll_late,
     press,
     serving,
     settle,
@@ -81,6 +82,7 @@ def test_a_corpus_is_uploaded_built_corrected_published_and_deleted(browser, tmp
 
     # Both the tab and the server are gone now.
     with serving(demo_path(), tmp_path, home=home) as url, tab(browser, url) as page:
+        poll_late(page)
         page.goto("/Studies?word=cloud&period=1990-2026")
         study = card(page, MARKUP)
         press(study, "Open")

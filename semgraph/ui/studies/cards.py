@@ -11,7 +11,7 @@ from semgraph.ui import address, hosting
 from semgraph.ui.current_study import forget
 from semgraph.ui.page import open_study
 from semgraph.ui.studies.growing import ask_files, ask_periods
-from semgraph.ui.text import heading, note, notice
+from semgraph.ui.text import attempt, heading, note, notice
 from semgraph.workspace import builds, studies
 from semgraph.workspace.builds import Status
 from semgraph.workspace.studies import Listed
@@ -67,9 +67,9 @@ def _card(listed: Listed, status: Status) -> None:
         builds.cancel(listed)
     if stopped and button("Resume", status.state != "failed"):
         with st.spinner("Starting…"):
-            _attempt(builds.resume, listed)
+            attempt(lambda: builds.resume(listed))
     if rebuilt and button("Abandon rebuild"):
-        _attempt(builds.abandon, listed)
+        attempt(lambda: builds.abandon(listed))
     if not running and corpus_of(listed.upload).exists():
         label = {"new": "Continue", "done": "Rebuild"}.get(status.state, "Change settings")
         button(label, status.state in ("new", "failed"), lambda: _open_form(listed))
@@ -114,22 +114,13 @@ def _progress(listed: Listed, opened: bool) -> None:
     note("The build goes on if you close this tab or stop the dashboard.")
 
 
-def _attempt(action: Callable[[Listed], object], listed: Listed) -> None:
-    try:
-        action(listed)
-    except SemgraphError as error:
-        notice(hosting.told(error), "problem")
-    else:
-        st.rerun()
-
-
 @st.dialog("Rename this study")
 def _ask_name(listed: Listed) -> None:
     with st.form("renaming", border=False):
         name = st.text_input("Name", listed.name, studies.LONGEST_NAME + 10, autocomplete="off")
         saved = st.form_submit_button("Save", type="primary")
     if saved:
-        _attempt(lambda study: studies.rename(study, name.strip() or study.name), listed)
+        attempt(lambda: studies.rename(listed, name.strip() or listed.name))
 
 
 @st.dialog("Delete this study?")
@@ -144,7 +135,7 @@ def _confirm_deletion(listed: Listed) -> None:
             st.rerun()
         confirmed = st.button("Delete for good")
     if confirmed:
-        _attempt(_delete, listed)
+        attempt(lambda: _delete(listed))
 
 
 def _delete(listed: Listed) -> None:

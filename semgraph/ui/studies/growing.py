@@ -2,9 +2,8 @@
 
 import streamlit as st
 
-from semgraph.errors import SemgraphError
-from semgraph.ui import address, hosting
-from semgraph.ui.text import note, notice
+from semgraph.ui import address
+from semgraph.ui.text import attempt, note
 from semgraph.workspace import builds, uploads
 from semgraph.workspace.choices import LABELS
 from semgraph.workspace.studies import Listed
@@ -24,13 +23,8 @@ def ask_periods(listed: Listed) -> None:
         )
         asked = st.form_submit_button("Build", type="primary")
     if asked:
-        try:
-            with st.spinner("Starting…"):
-                builds.start_in_periods(listed, periods.strip())
-        except SemgraphError as error:
-            notice(hosting.told(error), "problem")
-        else:
-            st.rerun()
+        with st.spinner("Starting…"):
+            attempt(lambda: builds.start_in_periods(listed, periods.strip()))
 
 
 @st.dialog("Add texts")
@@ -43,23 +37,17 @@ def ask_files(listed: Listed) -> None:
         "Files or a zip", accept_multiple_files=True, label_visibility="collapsed",
         max_upload_size=uploads.LARGEST_UPLOAD // uploads.MB, key=f"more-{listed.id}",
     )  # fmt: skip
+
+    def add() -> None:
+        builds.add_texts(listed, [(file.name, file) for file in files])
+        address.remember(upload=listed.id)
+
     if st.button("Add", type="primary", disabled=not files):
-        try:
-            with st.spinner("Unpacking…"):
-                builds.add_texts(listed, [(file.name, file) for file in files])
-        except SemgraphError as error:
-            notice(hosting.told(error), "problem")
-        else:
-            address.remember(upload=listed.id)
-            st.rerun()
+        with st.spinner("Unpacking…"):
+            attempt(add)
 
 
 def offer_to_take_out(listed: Listed) -> None:
     """Added files can be taken out again until a build has finished with them."""
     if uploads.has_additions(listed.upload) and st.button("Take out the added files"):
-        try:
-            builds.take_out_texts(listed)
-        except SemgraphError as error:
-            notice(hosting.told(error), "problem")
-        else:
-            st.rerun()
+        attempt(lambda: builds.take_out_texts(listed))

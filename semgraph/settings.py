@@ -75,11 +75,11 @@ class Tuning(Frozen):
 
     layers: PositiveInt | None = 2
     rank: PositiveInt | None = 8
-    tokens: PositiveInt | None = 80_000
+    tokens: PositiveInt | None = 40_000
     epochs: PositiveInt = 1
-    batch: PositiveInt = 16
+    batch: PositiveInt = 8
     rate: float = 2e-3
-    masked: float = 0.15
+    masked: float = 0.3
 
 
 class SampleSizes(Frozen):
@@ -100,6 +100,15 @@ def masked_uses(sample_size: int | None) -> int | None:
     [6, 20, 150, None]
     """
     return sample_size and max(min(sample_size, FEWEST_MASKED), sample_size // 2)
+
+
+def surely_masked(sample_size: int | None) -> int | None:
+    """Return how many of those are worth reading a sentence for, in a large index.
+
+    >>> [surely_masked(size) for size in (6, 20, 40, None)]
+    [5, 5, 10, None]
+    """
+    return sample_size and max(FEWEST_USES, sample_size // 4)
 
 
 class SenseSettings(Frozen):
@@ -168,14 +177,16 @@ PRESETS: dict[Preset, dict[str, Any]] = {
     "quick": {
         "model": "distilbert/distilroberta-base",
         "sense_model": SMALL_ENGLISH,
-        "tuning": Tuning(layers=1, tokens=16_000),
+        "tuning": Tuning(layers=1, tokens=8_000),
         "sample_sizes": SampleSizes(target=60, on_demand=60, indexed=20, neighbour=6, leaf=2),
         "vocabulary": 200,
     },
     "paper": {
         "phrases": False,
         "vectors": Vectors(dimensions=300, min_count=50, epochs=5),
-        "tuning": Tuning(layers=None, rank=None, tokens=None, epochs=30, batch=32, rate=6e-4),
+        "tuning": Tuning(
+            layers=None, rank=None, tokens=None, epochs=30, batch=32, rate=6e-4, masked=0.15
+        ),
         "sample_sizes": SampleSizes(
             target=None, on_demand=None, indexed=None, neighbour=None, leaf=None, masked=0
         ),

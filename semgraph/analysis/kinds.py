@@ -14,7 +14,7 @@ Kind = Literal["meaning", "phrase", "name", "grammar"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 
 MOSTLY = 0.6  # of a sense's uses must show a trait, for it to mark the sense
-CLOSE = 0.35  # the cosine from which two senses may differ only in their grammar
+CLOSE = 0.5  # the cosine from which two senses may differ only in their grammar
 ENOUGH = 300  # uses of a sense, evenly spread, that are looked at
 REACH = 40  # characters, within which the next word lies
 TOKEN = re.compile(r"[^\W\d_]+(?:[-'’][^\W\d_]+)*")

@@ -64,11 +64,19 @@ class Neighbours:
                 found = self._first_layer(target, near, voted, profiles, steady)
             else:
                 found = self._further(word, cluster, near, voted, profiles, steady)
-            for number, kind, belongs in found:
-                # All forms of the target's word are the target.
-                name = target.name if number == target.word else self.texts.names[number]
-                if not steady or self._borne_out(target, word, name, centres):
-                    yield Pick(name, kind, belongs)
+            # All forms of the target's word are the target.
+            offered = [
+                Pick(target.name if number == target.word else self.texts.names[number], *rest)
+                for number, *rest in found
+            ]
+            kept = [
+                p for p in offered if not steady or self._borne_out(target, word, p[0], centres)
+            ]
+            if word == target.name:  # no sense is left without its best substitute
+                for pick in sorted(offered, key=lambda pick: pick.kind != "substitution"):
+                    if not any(p.word == pick.word or p.cluster == pick.cluster for p in kept):
+                        kept.append(pick)
+            return iter(kept)
 
         return neighbourhood(target.name, layers, picks)
 

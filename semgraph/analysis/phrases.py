@@ -10,6 +10,7 @@ from typing import NamedTuple
 import polars as pl
 
 TOKEN = re.compile(r"\w+(?:['’.-]\w+)*|[^\w\s]")
+COMPOUND = re.compile(r"\b\w+(?:-\w+)+")
 CHARACTERS = 70  # looked at on either side of a use
 REACH = 4  # words from a use to the one that it keeps company with
 LONGEST = 5  # words
@@ -46,6 +47,11 @@ def typical_phrases(uses: pl.DataFrame, is_content: Callable[[str], bool]) -> di
     >>> uses = uses.with_columns(sense=pl.Series(["a", "a", "b"]), typical=1)
     >>> typical_phrases(uses.with_row_index("document"), lambda word: len(word) > 2)
     {'a': 'men in uniform', 'b': 'uniform rule'}
+    >>> uses = pl.DataFrame({"text": ["Of long-term care.", "I challenge Congress."]})
+    >>> uses = uses.with_columns(start=pl.Series([8, 2]), end=pl.Series([12, 11]), typical=1)
+    >>> uses = uses.with_columns(sense=pl.Series(["a", "b"]), document=0)
+    >>> typical_phrases(uses, lambda word: word in ("care", "i"))
+    {'a': 'long-term care', 'b': 'I challenge'}
     """
     is_content = cache(is_content)
     ranked = uses.drop_nulls("sense").sort("typical", descending=True, maintain_order=True)
@@ -71,6 +77,9 @@ def _stretches(uses: pl.DataFrame) -> Iterator[_Stretch]:
     rows = uses.select("text", "start", "end", "document").iter_rows()
     for rank, (text, start, end, document) in enumerate(rows):
         first = max(0, start - CHARACTERS)
+        # "long-term" is one word here, though the use may be only a part of it.
+        compounds = (word.span() for word in COMPOUND.finditer(text, first, end + CHARACTERS))
+        start, end = next(((a, b) for a, b in compounds if a <= start < end <= b), (start, end))
         # The outermost token may have been cut in two.
         before = TOKEN.findall(text, first, start)[bool(first) :]
         after = TOKEN.findall(text, end, end + CHARACTERS)
@@ -78,7 +87,8 @@ def _stretches(uses: pl.DataFrame) -> Iterator[_Stretch]:
         left = _until_punctuation(before[::-1])[::-1]
         words = (*left, text[start:end], *_until_punctuation(after))
         if not first and len(left) == len(before) and not any(w.istitle() for w in words[1:2]):
-            words = (words[0].lower() if words[0].istitle() else words[0], *words[1:])
+            opens = words[0].istitle() and not re.match(r"I\b", words[0])
+            words = (words[0].lower() if opens else words[0], *words[1:])
         lower = tuple(word.lower() for word in words)
         yield _Stretch(words, lower, len(left), document, 1 - rank / len(uses) / 2)
 

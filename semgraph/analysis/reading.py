@@ -34,8 +34,6 @@ from semgraph.store.writing import fingerprint
 
 REAL_WORD = 10  # a word with this many uses in a period may be a substitute there
 TOPS_KEPT = 8
-# As a corpus grows, words from just below the indexed ones take their place.
-RUNNERS_UP = 0.25  # of the vocabulary
 
 
 def model_key(name: str, revision: str | None, stage: str) -> str:
@@ -152,8 +150,8 @@ def read_top(folder: Path, period: int) -> Weights:
 class Reader:
     """A study's models: the pretrained ones, and its tuned tops once the build has made them.
 
-    One that reads `ahead` keeps the vectors of all the study's words in each passage that it reads.
-    They cost little more, and serve later stages, other periods and a larger corpus.
+    One that reads `ahead` keeps the vectors of all but the rarest words in each passage read.
+    They cost little more, and serve as neighbours, in other periods and in a larger corpus.
     """
 
     def __init__(self, contents: Contents, models: Models, ahead: bool = False) -> None:
@@ -195,7 +193,7 @@ class Reader:
     @cached_property
     def _forms_ahead(self) -> pl.Series:
         texts, targets = self.texts, self._contents.manifest.targets
-        words = frequent_words(texts, round(self.settings.vocabulary * (1 + RUNNERS_UP)))
+        words = frequent_words(texts, len(texts.names))
         words += [texts.ids[key] for key in targets if key in texts.ids]
         return texts.forms.filter(pl.col("word").is_in(words))["form"].unique()
 

@@ -11,7 +11,7 @@ from semgraph.analysis.recording import record
 from semgraph.analysis.sampling import sample
 from semgraph.analysis.selection import Selection, whole_word
 from semgraph.progress import Progress
-from semgraph.settings import FEWEST_USES, masked_uses
+from semgraph.settings import FEWEST_USES, masked_uses, surely_masked
 from semgraph.store.contents import Contents
 from semgraph.store.entries import Entries, Part
 from semgraph.store.texts import Texts
@@ -26,15 +26,23 @@ def to_mask(
 
     A sense that has few uses there gets its next ones too, so that it has neighbours of its own.
     """
-    uses = sample(texts, words, period, sample_size)
-    if masked_uses(sample_size) == sample_size or uses.is_empty():
+    uses, count = sample(texts, words, period, sample_size), masked_uses(sample_size)
+    return uses if count == sample_size else _first(texts, entries, uses, period, count)
+
+
+def _first(
+    texts: Texts, entries: Entries, uses: pl.DataFrame, period: int, count: int | None
+) -> pl.DataFrame:
+    """Return so many of each word's uses, and those that its minor senses need."""
+    if count is None or uses.is_empty():
         return uses
     place = ("key", "sentence", "start")
     senses = pl.concat(
-        entries.sorted_uses(word.key, period).with_columns(key=pl.lit(word.key)) for word in words
+        entries.sorted_uses(key, period).with_columns(key=pl.lit(key))
+        for key in uses["key"].unique()
     ).select(*place, "sense", "local")
     turn = pl.int_range(pl.len())
-    wanted = turn.over("key") < masked_uses(sample_size)
+    wanted = turn.over("key") < count
     for column in ("sense", "local"):
         wanted |= (pl.col(column) >= 0) & (turn.over("key", column) < FEWEST_USES)
     in_turn = uses[np.argsort(texts.priority(uses["sentence"].to_numpy()), kind="stable")]
@@ -42,18 +50,33 @@ def to_mask(
     return kept.select(uses.columns).sort("sentence", "start", "key")
 
 
-def with_neighbours(reader: Reader, uses: pl.DataFrame, period: int) -> pl.DataFrame:
-    """Add the period's other words to a sample that already covers most of them.
+def to_mask_together(
+    reader: Reader,
+    entries: Entries,
+    words: Sequence[Selection],
+    period: int,
+    sample_size: int | None,
+) -> pl.DataFrame:
+    """Return the uses `to_mask`. Where the words are most of the period's, they share sentences.
 
-    They are the neighbours that graphs will need. Here they share sentences that are being read
-    anyway, and later each would take a pass of its own.
+    The other words then join them: they are the neighbours that graphs will need, and later each
+    would take a pass of its own. A sentence is read only for a word's first few uses, and its
+    further ones are masked where they stand in such a sentence.
     """
-    texts, sample_size = reader.texts, reader.settings.sample_sizes.neighbour
+    texts, size = reader.texts, reader.settings.sample_sizes.neighbour
+    uses = to_mask(texts, entries, words, period, sample_size)
     others = np.setdiff1d(reader.real_words(period), uses["word"].to_numpy())
-    if texts.distinct[others, period].clip(max=sample_size).sum() > MOST_NEIGHBOURS * len(uses):
+    if texts.distinct[others, period].clip(max=size).sum() > MOST_NEIGHBOURS * len(uses):
         return uses
-    more = sample(texts, [whole_word(texts, word) for word in others.tolist()], period, sample_size)
-    return pl.concat([uses, more]).sort("sentence", "start", "key")
+    more = sample(texts, [whole_word(texts, word) for word in others.tolist()], period, size)
+    needed = pl.concat(
+        [
+            _first(texts, entries, uses, period, surely_masked(sample_size)),
+            _first(texts, entries, more, period, surely_masked(size)),
+        ]
+    )
+    every = pl.concat([uses, more]).sort("sentence", "start", "key")
+    return every.filter(pl.col("sentence").is_in(needed["sentence"].implode()))
 
 
 def surround(

@@ -130,15 +130,15 @@ def has_vnni() -> bool:
     return _may_round() and _has("avx512_vnni", "avx_vnni") and _works(torch.int8)
 
 
-def frozen(dense: Dense, rounded: bool = False) -> Dense:
+def frozen(dense: Dense, tuning: bool = False) -> Dense:
     """Return a map whose weight will not learn, in the form that is quickest here.
 
-    If it may be `rounded`, that is bfloat16 on the processors that have it. Others would be slowed.
+    For `tuning`, gradients pass through it, and it is bfloat16 on the processors that have that.
     """
     if on_gpu() or not _has("avx2"):
         return dense
-    kind = torch.bfloat16 if rounded and _has_bfloat16() else torch.float32
-    return Frozen(dense.weight.to(kind), dense.bias) if _works(kind) else dense
+    kind = torch.bfloat16 if tuning and _has_bfloat16() else torch.float32
+    return Frozen.of(dense, kind, tuning) if _works(kind) else dense
 
 
 def arithmetic() -> str:
@@ -167,7 +167,7 @@ def _may_round() -> bool:
 def _works(kind: torch.dtype) -> bool:
     if kind == torch.int8:
         return agrees(Int8)
-    return agrees(lambda dense, _: Frozen(dense.weight.to(kind), dense.bias))
+    return agrees(lambda dense, _: Frozen.of(dense, kind))
 
 
 def workers() -> int:

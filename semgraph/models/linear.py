@@ -11,6 +11,7 @@ from torch.nn import functional
 # Adding 1.5 * 2**23 to a float32 rounds it and leaves the integer in its lowest bits.
 ROUNDER = 12582912.0
 GELU_FLOOR = -0.17
+USUAL_ROWS = 300  # tokens in a batch, for which oneDNN orders a weight
 TOLERANCE = 0.02  # of the length of a product; rounding to 8 bits costs under half of that
 
 
@@ -39,26 +40,42 @@ class Dense:
         return Dense(self.weight + self.up @ self.down, self.bias)
 
 
+@dataclass
 class Frozen(Dense):
     """A `Dense` for x86 processors, whose `weight` does not learn and may be bfloat16.
 
     oneDNN multiplies it. torch would call Intel's MKL, which runs at half speed on AMD's cores.
+    The weight is kept in oneDNN's own order, and so is its transpose if gradients are to pass.
     """
 
+    transpose: Tensor | None = None
+
+    @classmethod
+    def of(cls, dense: Dense, kind: torch.dtype, gradients: bool = False) -> "Frozen":
+        weight = dense.weight.to(kind)
+        return cls(
+            _ordered(weight), dense.bias, transpose=_ordered(weight.T) if gradients else None
+        )
+
     def _uncorrected(self, x: Tensor) -> Tensor:
-        product: Tensor = _Product.apply(x, self.weight)
+        product: Tensor = _Product.apply(x, self.weight, self.transpose)
         return product.add_(self.bias)
 
 
 class _Product(torch.autograd.Function):
     @staticmethod
-    def forward(ctx: Any, x: Tensor, weight: Tensor) -> Tensor:
-        ctx.weight = weight
+    def forward(ctx: Any, x: Tensor, weight: Tensor, transpose: Tensor | None) -> Tensor:
+        ctx.transpose = transpose
         return _multiply(x, weight)
 
     @staticmethod
-    def backward(ctx: Any, *gradients: Tensor) -> tuple[Tensor, None]:
-        return _multiply(gradients[0], ctx.weight.T), None
+    def backward(ctx: Any, *gradients: Tensor) -> tuple[Tensor, None, None]:
+        return _multiply(gradients[0], ctx.transpose), None, None
+
+
+def _ordered(weight: Tensor) -> Tensor:
+    ordered: Tensor = torch.ops.mkldnn._reorder_linear_weight(weight.contiguous(), USUAL_ROWS)
+    return ordered
 
 
 def _multiply(x: Tensor, weight: Tensor) -> Tensor:

@@ -71,7 +71,7 @@ class MaskedModel:
     @cached_property
     def learner(self) -> Encoder:
         """The encoder in the form that is quickest to train low-rank corrections on."""
-        fixed, head = partial(frozen, rounded=True), self.encoder.head
+        fixed, head = partial(frozen, tuning=True), self.encoder.head
         own = [with_maps(layer, fixed) for layer in self.encoder.layers[self.split :]]
         head = replace(head, dense=fixed(head.dense), tokens=fixed(head.tokens))
         return replace(self.encoder, layers=[*self._trunk, *own], head=head)

@@ -15,6 +15,7 @@ from semgraph.settings import Tuning
 
 LONGEST = 126  # tokens of a sentence that are trained on
 HELD_OUT = 6000  # tokens, and at most a tenth of the period
+TEST = Tuning(batch=16, masked=0.15)  # how those are hidden, so that any two tunings compare
 WARM_UP = 0.06
 # A token's bias gets a gradient of its own only when that token is the answer, which is seldom.
 BIAS_BOOST = 10
@@ -147,7 +148,7 @@ def held_out_losses(
     seed: int,
 ) -> list[float]:
     """Return the mean masked loss of each top on the same hidden tokens."""
-    tests = list(lessons(model.encoder, sentences, tuning, torch.Generator().manual_seed(seed)))
+    tests = list(lessons(model.encoder, sentences, TEST, torch.Generator().manual_seed(seed)))
     shared = [model.trunk_states(test.batch, model.encoder) for test in tests]
     losses = []
     for top in tops:

@@ -5,8 +5,10 @@ import polars as pl
 import pytest
 
 import semgraph
+from semgraph.analysis.reading import Reader
 from semgraph.analysis.sampling import sample
-from semgraph.analysis.surrounding import to_mask
+from semgraph.analysis.selection import whole_word
+from semgraph.analysis.surrounding import to_mask, to_mask_together
 from semgraph.senses.substitutes import telling
 
 PLACE = ["key", "sentence", "start"]
@@ -43,3 +45,15 @@ def test_uses_without_substitutes_do_not_change_which_ones_are_telling():
     substitutes, inside = rng.integers(12, size=(30, 5)), np.arange(30) < 8
     more = np.vstack([substitutes, np.full((90, 5), -1)]), np.append(inside, [False] * 90)
     assert telling(*more, 12, np.ones(12)) == telling(substitutes, inside, 12, np.ones(12))
+
+
+def test_a_large_index_reads_fewer_sentences_and_masks_ten_uses_of_each_word(demo):
+    texts, entries = demo.contents.texts, demo.contents.entries
+    words = [whole_word(texts, texts.ids[key]) for key in demo.indexed()]
+    reader = Reader(demo.contents, None)
+    shared, alone = to_mask_together(reader, entries, words, 0, 40), sample(texts, words, 0, 20)
+    assert sample(texts, words, 0, 10).join(shared, PLACE, "anti").is_empty()
+    assert shared["sentence"].n_unique() < alone["sentence"].n_unique()
+    assert shared["key"].n_unique() > alone["key"].n_unique()
+    few = to_mask_together(reader, entries, words[:20], 0, 40)
+    assert few.equals(to_mask(texts, entries, words[:20], 0, 40))

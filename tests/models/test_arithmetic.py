@@ -8,8 +8,10 @@ from semgraph.models import hardware
 from semgraph.models.linear import Dense, agrees
 
 
-@pytest.mark.parametrize(("rounded", "error"), [(False, 1e-5), (True, 1e-2)])
-def test_a_frozen_map_gives_the_plain_results_and_gradients(rounded, error):
+@pytest.mark.parametrize(("precision", "error"), [("float32", 1e-5), ("auto", 1e-2)])
+def test_a_frozen_map_gives_the_plain_results_and_gradients(precision, error, monkeypatch):
+    monkeypatch.setenv("SEMGRAPH_PRECISION", precision)
+
     def results(form):
         generator = torch.Generator().manual_seed(0)
         shapes = (70, 40), (9, 40), (70,), (4, 40), (70, 4)
@@ -21,7 +23,7 @@ def test_a_frozen_map_gives_the_plain_results_and_gradients(rounded, error):
         (y := dense(x)).square().sum().backward()
         return [y.detach(), *(tensor.grad for tensor in learning)]
 
-    quick = results(lambda dense: hardware.frozen(dense, rounded))
+    quick = results(lambda dense: hardware.frozen(dense, tuning=True))
     for got, right in zip(quick, results(lambda dense: dense), strict=True):
         assert (got - right).norm() <= error * right.norm()
 
@@ -34,7 +36,7 @@ def test_a_form_that_is_wrong_or_missing_does_not_agree():
 
 def test_the_variable_turns_short_numbers_off(monkeypatch):
     monkeypatch.setenv("SEMGRAPH_PRECISION", "float32")
-    dense = hardware.frozen(Dense(torch.ones(2, 2), torch.ones(2)), rounded=True)
+    dense = hardware.frozen(Dense(torch.ones(2, 2), torch.ones(2)), tuning=True)
     assert dense.weight.dtype == torch.float32 and not hardware.has_fast_int8()
     assert hardware.arithmetic().endswith("-float32")
     monkeypatch.setenv("SEMGRAPH_PRECISION", "double")

@@ -12,7 +12,7 @@ from semgraph.analysis import earliest
 from semgraph.analysis.recording import record
 from semgraph.analysis.sampling import in_sentences, sample, sort_words
 from semgraph.analysis.selection import Selection
-from semgraph.analysis.surrounding import surround, to_mask, with_neighbours
+from semgraph.analysis.surrounding import surround, to_mask_together
 from semgraph.models.hardware import cores
 from semgraph.pipeline.context import Context
 from semgraph.pipeline.runners.threads import Advance, Piece, Runner
@@ -171,8 +171,7 @@ def _draw_unmasked(
     sample_size: int | None,
 ) -> None:
     entries = context.contents.entries
-    uses = to_mask(context.texts, entries, words, period, sample_size)
-    uses = with_neighbours(context.reader, uses, period)
+    uses = to_mask_together(context.reader, entries, words, period, sample_size)
     done = [
         key
         for key, size in uses["key"].value_counts().iter_rows()

@@ -5,15 +5,7 @@ import json
 import sys
 
 SPEED = ("substitutes", "reading", "words", "pages")
-SLOW = (
-    "growing",
-    "periods",
-    "planted",
-    "sampling",
-    "cleaning",
-    "drift",
-    "scale",
-)
+SLOW = ("periods", "planted", "sampling", "cleaning", "drift", "scale")
 FINDINGS = ("findings.ranking", "findings.dating", "findings.intervals")
 KNOWN = (*SPEED, *SLOW, *FINDINGS)
 

@@ -7,11 +7,11 @@ import polars as pl
 from sklearn.metrics import adjusted_rand_score
 
 from benchmarks.common import study
-from semgraph.analysis.defining import look_up
+from semgraph.analysis.defining import fitted, look_up
 from semgraph.analysis.reading import Models, Reader
 from semgraph.analysis.sampling import in_sentences, sample
 from semgraph.corpus.index.sampling import priority
-from semgraph.senses.findings import senses_of, vectors_of, with_fits
+from semgraph.senses.findings import senses_of, vectors_of
 from semgraph.senses.intervals import shares_by_period
 from semgraph.senses.propose import sums_of
 from semgraph.senses.vectors import unit
@@ -21,11 +21,11 @@ QUOTA = 40
 DRAWS = 3
 
 
-def _classify(uses: pl.DataFrame, fitted: np.ndarray, settings: SenseSettings) -> np.ndarray:
+def _classify(uses: pl.DataFrame, taken: np.ndarray, settings: SenseSettings) -> np.ndarray:
     """Find senses in some uses, and give every other use the nearest of those."""
-    points, found = vectors_of(uses), senses_of(uses.filter(fitted), settings).sense
-    senses = (points @ unit(sums_of(points[fitted], found)).T).argmax(1)
-    senses[fitted] = found
+    points, found = vectors_of(uses), senses_of(uses.filter(taken), settings).sense
+    senses = (points @ unit(sums_of(points[taken], found)).T).argmax(1)
+    senses[taken] = found
     return np.asarray(senses)
 
 
@@ -74,10 +74,7 @@ def observe() -> pl.DataFrame:
     reader = Reader(opened.contents, Models.of_study(opened.contents))
     citations = {word.key: word.citation for word in words}
     listed = look_up(reader.dictionary, citations, reader.models.vectors)
-    return pl.concat(
-        with_fits(uses, listed[key].vectors if key in listed else None)
-        for (key,), uses in in_sentences(texts, reader.vectors(seen)).group_by("key")
-    )
+    return fitted(in_sentences(texts, reader.vectors(seen)), listed)
 
 
 def run() -> dict[str, Any]:

@@ -1,7 +1,7 @@
 """`python -m benchmarks.speed WORK --earlier CHECKOUT`: the table of docs/benchmarks.md.
 
-Each timing has a process and an empty cache of its own. It is kept in WORK, so the same command
-goes on where it was stopped.
+Each timing has a process and a cache of its own. It is kept in WORK, so the same command goes on
+where it was stopped.
 """
 
 import argparse
@@ -10,7 +10,6 @@ import os
 import shutil
 import subprocess
 import sys
-import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -24,9 +23,10 @@ from semgraph.settings import Reading
 from semgraph.store.writing import fingerprint
 
 HERE = Path(__file__).parents[2]
-ROWS = ("default", "quick", "ranking", "sorting", "outside")
+ROWS = ("default", "quick", "ranking", "sorting", "outside", "regroup", "growth")
 PRECISIONS = ("auto", "float32")
 SORTED_USES = 5000
+MORE = 0.05  # of the text
 Row = tuple[str, float, float | None, float | None]  # the work; ours, the earlier, a plain script
 
 
@@ -35,19 +35,25 @@ class Bench:
     options: argparse.Namespace
     precision: str
 
-    def timed(self, checkout: Path, work: str, **given: Any) -> dict[str, Any]:
-        """Return what a function of `timings.py` gives, run with the semgraph of a checkout."""
+    def timed(self, checkout: Path, work: str, warm: bool = False, **given: Any) -> dict[str, Any]:
+        """Return what a function of `timings.py` gives, run with the semgraph of a checkout.
+
+        Its cache starts empty or, if `warm`, as the build of the given `study` left it.
+        """
         precision = "auto" if work.startswith("plain") else self.precision
         name = f"{work}-{precision}-{fingerprint(str(checkout), given)}"
         if not (kept := self.options.work / f"{name}.json").exists():
-            shutil.rmtree(out := self.options.work / name, ignore_errors=True)
+            out, cache = self.options.work / name, self.options.work / f"{name}-cache"
+            for folder in (out, cache):
+                shutil.rmtree(folder, ignore_errors=True)
+            if warm:
+                shutil.copytree(f"{given['study']}-cache", cache)
             script = Path(__file__).with_name("timings.py")
-            with tempfile.TemporaryDirectory(dir=self.options.work) as cache:
-                variables = {"PYTHONPATH": str(checkout), "SEMGRAPH_CACHE": cache}
-                printed = subprocess.check_output(
-                    [sys.executable, script, work, out, json.dumps(given)],
-                    env=os.environ | variables | {"SEMGRAPH_PRECISION": precision},
-                )
+            variables = {"PYTHONPATH": str(checkout), "SEMGRAPH_CACHE": str(cache)}
+            printed = subprocess.check_output(
+                [sys.executable, script, work, out, json.dumps(given)],
+                env=os.environ | variables | {"SEMGRAPH_PRECISION": precision},
+            )
             kept.write_bytes(printed.splitlines()[-1])
         return dict(json.loads(kept.read_bytes()))
 
@@ -97,6 +103,16 @@ class Bench:
         rate = self.timed(HERE, "plain_masking", study=self.study())["rate"]
         yield "a word outside the index", ours["seconds"], before, ours["uses"] / rate
 
+    def regroup(self) -> Iterator[Row]:
+        first, periods = self.build(HERE, "default"), self.options.other_periods
+        ours = self.timed(HERE, "other_periods", True, study=first["study"], periods=periods)
+        yield "other periods, beside the first build", ours["ready"], first["whole"], None
+
+    def growth(self) -> Iterator[Row]:
+        first = self.build(HERE, "default")
+        ours = self.timed(HERE, "grow", True, study=first["study"], corpus=grown(self.options))
+        yield "5% more text, beside the first build", ours["whole"], first["whole"], None
+
 
 def corpus(options: argparse.Namespace) -> str:
     """Write every so-manyth line of the corpus as one table, which any version can read."""
@@ -114,6 +130,17 @@ def corpus(options: argparse.Namespace) -> str:
     return str(path)
 
 
+def grown(options: argparse.Namespace) -> str:
+    """Write the corpus again, with the last texts of `--more` at its last date."""
+    table = pl.read_csv(path := Path(corpus(options)), infer_schema=False)
+    size = pl.col("text").str.len_chars()
+    more = read_documents(options.more, Reading(), 0, least_periods=1).table.reverse()
+    more = more.filter(size.cum_sum() <= MORE * table.select(size.sum()).item())
+    more = more.select(pl.lit(table["date"].max()).alias("date"), "text")
+    pl.concat([table, more]).write_csv(path := path.with_stem(f"{path.stem}-grown"))
+    return str(path)
+
+
 def arguments() -> argparse.Namespace:
     def path(text: str) -> Path:
         return Path(text).resolve()
@@ -124,12 +151,17 @@ def arguments() -> argparse.Namespace:
     add("--earlier", type=path, help="a checkout of commit 6a6665d")
     add("--corpus", type=path, help="by default, that of the demo")
     add("--periods", default="40y")
+    add("--other-periods", default="30y")
+    add("--more", type=path, help="another corpus, from which the first one grows")
     add("--words", default=WORDS, help="the target words, with commas")
     add("--part", type=int, default=1, help="divides the text, the words and the tuning")
     add("--study", type=path, help="for sorting and outside, in place of the one that is built")
     add("--rows", nargs="+", choices=ROWS, default=ROWS)
     add("--precision", nargs="+", choices=PRECISIONS, default=PRECISIONS)
-    return parser.parse_args()
+    options = parser.parse_args()
+    if not options.more:
+        options.rows = [row for row in options.rows if row != "growth"]
+    return options
 
 
 if __name__ == "__main__":

@@ -8,7 +8,9 @@ import os
 import shutil
 import sys
 from collections import defaultdict
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 from time import process_time
@@ -57,27 +59,42 @@ class Clock:
         pass
 
 
-def build(out: Path, corpus: str, part: int, whole: bool, **options: Any) -> Figures:
+def _clocked(work: Callable[[Any], object], whole: bool) -> Figures:
     """The earlier version has no step READY: it shows its ranking when it has finished."""
     import resource  # not on Windows
 
-    usual = choose(**options)
-    tuning = usual.tuning.model_copy(update={"tokens": (usual.tuning.tokens or 0) // part})
-    settings = choose(**options, vocabulary=usual.vocabulary // part, tuning=tuning)
-    clock: Any = Clock(whole)
+    clock = Clock(whole)
     with suppress(Ready):
-        run_build(Path(corpus), out, settings, clock)
+        work(clock)
     clock.start("Finished")
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    parts = semgraph.open(out).contents.entries.parts
     return {
         "ready": clock.ready or clock.since,
         "whole": clock.since,
-        "gigabytes": peak / (1e9 if sys.platform == "darwin" else 1e6),
-        "uses": sum(len(part.uses) for part in parts if len(part.changes)),
+        "gigabytes": peak / (1e9 if sys.platform == "darwin" else 1e9 / 1024),
         "steps": {step: round(seconds, 1) for step, seconds in clock.steps.items()},
-        "study": str(out),
     }
+
+
+def build(out: Path, corpus: str, part: int, whole: bool, **options: Any) -> Figures:
+    usual = choose(**options)
+    tuning = usual.tuning.model_copy(update={"tokens": (usual.tuning.tokens or 0) // part})
+    settings = choose(**options, vocabulary=usual.vocabulary // part, tuning=tuning)
+    figures = _clocked(partial(run_build, Path(corpus), out, settings), whole)
+    parts = semgraph.open(out).contents.entries.parts
+    uses = sum(len(part.uses) for part in parts if len(part.changes))
+    return figures | {"uses": uses, "study": str(out)}
+
+
+def other_periods(out: Path, study: str, periods: str) -> Figures:
+    from semgraph.pipeline.updating import update_study
+
+    return _clocked(lambda clock: update_study(Path(study), clock, periods, out), False)
+
+
+def grow(out: Path, study: str, corpus: str) -> Figures:
+    settings = semgraph.open(shutil.copytree(study, out)).settings
+    return _clocked(partial(run_build, Path(corpus), out, settings), True)
 
 
 def sort(out: Path, study: str, uses: int) -> Figures:

@@ -11,6 +11,7 @@ import polars as pl
 from semgraph.corpus.index.lexicon import is_content
 from semgraph.models.dictionaries.entries import Dictionary, Entry, entry_vectors
 from semgraph.models.dictionaries.wordnet import WordNet
+from semgraph.senses.findings import with_fits
 from semgraph.store.texts import Texts
 
 LONGEST_GLOSS = 34  # characters
@@ -42,6 +43,14 @@ def look_up(
     every = entry_vectors([entry for entries in found.values() for entry in entries], vectors)
     parts = np.split(every, np.cumsum([len(entries) for entries in found.values()])[:-1])
     return dict(zip(found, map(Listed, found.values(), parts), strict=True))
+
+
+def fitted(seen: pl.DataFrame, listed: Mapping[str, Listed]) -> pl.DataFrame:
+    """Add how the uses of several words, by their `key`, each `fits` their word's entries."""
+    return pl.concat(
+        with_fits(own, listed[key].vectors if key in listed else None)
+        for (key,), own in seen.group_by("key", maintain_order=True)
+    )
 
 
 def contradicts(entry: Entry, parts: pl.Series) -> bool:

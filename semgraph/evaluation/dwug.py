@@ -11,7 +11,7 @@ from sklearn.metrics import adjusted_rand_score
 from sklearn.metrics.cluster import contingency_matrix
 from threadpoolctl import threadpool_limits
 
-from semgraph.analysis.defining import look_up
+from semgraph.analysis.defining import fitted, look_up
 from semgraph.analysis.descriptions import sense_id
 from semgraph.corpus.index.stopwords import check_language
 from semgraph.errors import SemgraphError
@@ -20,7 +20,7 @@ from semgraph.evaluation.folder import read_changes, read_clusters, read_ratings
 from semgraph.graphs.alignment import RESIDUAL
 from semgraph.progress import Progress, Step
 from semgraph.senses.change import change_p
-from semgraph.senses.findings import findings, vectors_of, with_fits
+from semgraph.senses.findings import findings, vectors_of
 from semgraph.senses.summary import SIGNIFICANT
 from semgraph.settings import Settings
 from semgraph.store.dictionary import usual_dictionary
@@ -43,10 +43,7 @@ def observe(uses: pl.DataFrame, settings: Settings, progress: Progress) -> pl.Da
     )
     dictionary = usual_dictionary(settings.language, progress)
     listed = look_up(dictionary, dict(uses["key", "citation"].rows()), encoder.vectors)
-    return pl.concat(
-        with_fits(own, listed[key].vectors if key in listed else None)
-        for (key,), own in seen.group_by("key", maintain_order=True)
-    )
+    return fitted(seen, listed)
 
 
 def predict(seen: pl.DataFrame, settings: Settings) -> dict[str, dict[str, Any]]:

@@ -10,7 +10,7 @@ from semgraph.corpus.rows import Rows
 from semgraph.errors import CorpusError
 from semgraph.pipeline.job import Report, run_job
 from semgraph.progress import Progress, Step
-from semgraph.settings import Reading, SenseSettings, usual_senses
+from semgraph.settings import Reading, usual_senses
 from semgraph.store.contents import Contents
 from semgraph.store.dictionary import table_file
 from semgraph.store.documents import documents_of
@@ -35,7 +35,7 @@ def update_study(
     old = manifest.settings.seen_from(folder)
     changes: dict[str, object] = {"words": old.words or manifest.targets}
     changes["sense_model"] = model = sense_model_now(manifest, folder)
-    if old.senses == SenseSettings():  # as in formats 1 and 2, whatever their model
+    if manifest.format < 3:  # it has no settings for senses
         changes["senses"] = usual_senses(model)
     if table := table_file(Contents(folder, manifest)):
         changes["dictionary"] = str(table)

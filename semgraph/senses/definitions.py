@@ -15,12 +15,16 @@ class Defined(NamedTuple):
     unlisted: np.ndarray
 
 
+def is_sure(best: np.ndarray, rival: np.ndarray | float, settings: SenseSettings) -> np.ndarray:
+    """Say whether a match's cosine and its lead over the next entry add up to enough."""
+    return np.asarray(2 * best - rival >= settings.sure)
+
+
 def define(centres: np.ndarray, entries: np.ndarray, settings: SenseSettings) -> Defined:
     """Return the entries of senses, given the senses' centres and the vectors of all entries.
 
-    A match is sure if its cosine and its lead over the next entry add up to enough. Two senses
-    with one entry lie too far apart to have been joined, so only the nearer gets it. A word that
-    the dictionary lacks has no unlisted senses, since that says nothing of any one of them.
+    Two senses with one entry lie too far apart to have been joined, so only the nearer gets it. A
+    word that the dictionary lacks has no unlisted senses, since that says nothing of any one.
 
     >>> centres = np.array([[1, 0, 0], [0.9, 0, 0.4], [0, 0, 1]])
     >>> found = define(centres, np.eye(3)[:2], SenseSettings())
@@ -34,7 +38,8 @@ def define(centres: np.ndarray, entries: np.ndarray, settings: SenseSettings) ->
     nearest, best = cosines.argmax(1), cosines.max(1)
     # A dictionary may lack the right entry, so even a lone one has a rival.
     rivals = np.where(np.arange(len(entries)) == nearest[:, None], settings.rival, cosines).max(1)
+    sure = is_sure(best, rivals, settings)
     for sense in np.argsort(-best, kind="stable"):
-        if 2 * best[sense] - rivals[sense] >= settings.sure and nearest[sense] not in entry:
+        if sure[sense] and nearest[sense] not in entry:
             entry[sense] = nearest[sense]
     return Defined(entry, best < settings.unlisted)

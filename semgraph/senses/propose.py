@@ -13,6 +13,7 @@ from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.sparse.csgraph import connected_components
 from scipy.spatial.distance import squareform
 
+from semgraph.senses.definitions import is_sure
 from semgraph.senses.tree import Tree
 from semgraph.senses.vectors import unit
 from semgraph.settings import SenseSettings
@@ -160,7 +161,7 @@ def _without_twins(
     sums = sums_of(vectors, sense)
     centres, cosines = unit(sums), sums_of(fits, sense) / np.linalg.norm(sums, axis=1)[:, None]
     # A new sense also has a nearest entry, but fits it too little to be defined by it.
-    entry, plain = cosines.argmax(1), 2 * cosines.max(1) - settings.rival >= settings.sure
+    entry, plain = cosines.argmax(1), is_sure(cosines.max(1), settings.rival, settings)
     twins = (entry[:, None] == entry) & np.outer(plain, plain)
     joined = connected_components(twins & (1 - centres @ centres.T < settings.twins))[1]
     return np.asarray(np.append(joined, -1)[sense])

@@ -135,7 +135,7 @@ def frozen(dense: Dense, tuning: bool = False) -> Dense:
 
     For `tuning`, gradients pass through it, and it is bfloat16 on the processors that have that.
     """
-    if on_gpu() or not _has("avx2"):
+    if on_gpu() or not _has("avx2") or not dense.weight.numel():  # oneDNN orders no empty one
         return dense
     kind = torch.bfloat16 if tuning and _has_bfloat16() else torch.float32
     return Frozen.of(dense, kind, tuning) if _works(kind) else dense

@@ -42,3 +42,9 @@ def test_the_variable_turns_short_numbers_off(monkeypatch):
     monkeypatch.setenv("SEMGRAPH_PRECISION", "double")
     with pytest.raises(SemgraphError, match="Give auto or float32"):
         hardware.has_vnni()
+
+
+def test_a_map_to_no_outputs_can_be_frozen():
+    """That is the head of a period in which no word is a whole token of the model."""
+    weight, bias, x = (torch.ones(s, device=hardware.device()) for s in ((0, 8), (0,), (3, 8)))
+    assert hardware.frozen(Dense(weight, bias))(x).shape == (3, 0)

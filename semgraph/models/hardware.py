@@ -36,6 +36,10 @@ GPUS = {"cuda": "the CUDA graphics processor", "mps": "Apple's graphics processo
 CHECK_PATIENCE = 120  # seconds; importing torch for the first time can take a minute
 MPS_SPARE = 2**30  # bytes that Apple's driver may hold beyond the tensors
 MPS_BATCHES = 50  # between two clearings at the most, since the driver does not count everything
+# oneDNN and torch each keep programs for 1,024 shapes of product. Few of our batches have one
+# shape, so in tuning those would grow by 10 MB a step. The variables are read at the first product.
+for _variable in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
+    os.environ.setdefault(_variable, "64")
 # Made once: searching the loaded libraries can deadlock with an import in another thread.
 _BLAS = ThreadpoolController().select(user_api="blas")
 _CHOOSING = threading.Lock()

@@ -26,11 +26,11 @@ PASSAGE = 40  # words read around a use, at the most
 LOADING = 8.0
 A_WORD = 4.5e-6  # read, tagged and indexed
 SKIP_GRAM, SEQUENTIAL = 2.6e-6, 3.6e-6  # for a content word in one pass
-TUNING, TUNING_LAYER = 5.6e-4, 5.3e-5  # for a token, and more for each layer under it
+TUNING, TUNING_LAYER = 8e-4, 5.3e-5  # for a token, and more for each layer under it
 TUNING_WHOLE_LAYER = 3.2e-4  # more again, where every weight learns: three passes in float32
 A_LAYER = 5.4e-5  # for a word, in 8 bits
-SENSE_LAYERS, SMALL_SENSE_LAYERS = 8, 2  # what a sense encoder costs, in the masked model's layers
-SORTING = 1e-3  # for a use
+SENSE_LAYERS, SMALL_SENSE_LAYERS = 11, 2  # a sense encoder's cost, in the masked model's layers
+SORTING = 7e-4  # for a use
 SEARCHING = 0.6  # for the earliest uses, as a part of reading the samples
 FLOAT32 = 2.3  # times as slow
 NEIGHBOURS_OF_ONE = (14, 28)  # words in the first and the second layer of a period's graph
@@ -111,7 +111,8 @@ def forecast(
                 for new in NEIGHBOURS_OF_ONE
             )
             seconds += reading(size, inner, sample_sizes.neighbour, depth, 0)
-            seconds += reading(size, np.maximum(inner, outer), sample_sizes.leaf, 0, sense_depth)
+            leaves = reading(size, np.maximum(inner, outer), sample_sizes.leaf, 0, sense_depth)
+            seconds += unread * leaves
         return Timed(step, seconds)
 
     skip_gram = [SKIP_GRAM * n * word2vec.epochs(settings.vectors, n) for n in content]
@@ -151,7 +152,7 @@ def forecast(
     if settings.vocabulary:
         steps.append(masking(Step.INDEX_SUBSTITUTES, indexed, sample_sizes.indexed))
         steps.append(surrounding(Step.INDEX_NEIGHBOURS, settings.vocabulary, indexed))
-    return [*steps, Timed(Step.EXPORTING, 0.025 * targets * len(words))]
+    return [*steps, Timed(Step.EXPORTING, 0.1 * targets * len(words))]
 
 
 def _words_read(

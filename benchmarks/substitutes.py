@@ -15,8 +15,8 @@ from semgraph.analysis.reading import Models, Reader, with_text
 from semgraph.analysis.sampling import sample
 from semgraph.analysis.selection import whole_word
 from semgraph.models import encoder, masked
-from semgraph.models.hardware import device, has_fast_int8, side_by_side, workers
-from semgraph.models.linear import Dense, Int8
+from semgraph.models.hardware import device, has_fast_int8, in_eight_bits, side_by_side, workers
+from semgraph.models.linear import Dense
 from semgraph.models.passages import plan
 from semgraph.pipeline.stages.entries import SHARD
 from semgraph.progress import Progress
@@ -118,7 +118,7 @@ def _matrix_rates() -> dict[str, int]:
     x, weight = torch.randn(512, 768, device=device()), torch.randn(3072, 768, device=device())
     products = {"float32": lambda: (x @ weight.T)[0, 0].item()}
     if has_fast_int8():
-        packed = Int8(Dense(weight, torch.zeros(3072)), None)
+        packed = in_eight_bits(Dense(weight, torch.zeros(3072)), None)
         integers = torch.ones(x.shape, dtype=torch.uint8)
         products["int8"] = lambda: packed.product(integers, 0)[0, 0].item()
     rates = {}

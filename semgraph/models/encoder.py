@@ -13,8 +13,8 @@ from torch.nn import functional
 
 from semgraph.errors import Message, ModelError
 from semgraph.models.fetching import fetch
-from semgraph.models.hardware import device, frozen, has_fast_int8, on_device_thread
-from semgraph.models.linear import Dense, Int8
+from semgraph.models.hardware import device, frozen, has_fast_int8, in_eight_bits, on_device_thread
+from semgraph.models.linear import Dense
 
 FAMILIES = ("bert", "roberta", "xlm-roberta", "camembert")
 SETUP = ("config.json", "*token*.json", "vocab.*", "merges.txt", "*.model")
@@ -147,7 +147,7 @@ def quicken(layers: Sequence[Layer], x: Tensor, batch: Batch) -> tuple[list[Laye
 
         def watched(name: str, dense: Any, made: dict[str, Any] = made) -> Map:
             def call(sample: Tensor) -> Tensor:
-                made[name] = Int8(dense, None if name == "narrow" else sample)
+                made[name] = in_eight_bits(dense, None if name == "narrow" else sample)
                 return made[name](sample)
 
             return call

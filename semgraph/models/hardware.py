@@ -126,12 +126,17 @@ def _gpu_fault(kind: str) -> str:
 
 def has_fast_int8() -> bool:
     """Say whether 8-bit products are both exact and quick where the models run."""
-    return not on_gpu() and has_vnni()
+    return not on_gpu() and _may_round() and _has("avx2") and _works(torch.int8)
 
 
 def has_vnni() -> bool:
-    """Say whether the processor may multiply in 8 bits, and does so rightly."""
-    return _may_round() and _has("avx512_vnni", "avx_vnni") and _works(torch.int8)
+    """Say whether the processor has instructions made for 8-bit products, and may use them."""
+    return _may_round() and _has("avx512_vnni", "avx_vnni")
+
+
+def in_eight_bits(dense: Dense, sample: torch.Tensor | None) -> Int8:
+    """Return a map in the 8-bit form that this processor multiplies exactly."""
+    return Int8(dense, sample, in_pairs=not has_vnni())
 
 
 def frozen(dense: Dense, tuning: bool = False) -> Dense:
@@ -139,7 +144,7 @@ def frozen(dense: Dense, tuning: bool = False) -> Dense:
 
     For `tuning`, gradients pass through it, and it is bfloat16 on the processors that have that.
     """
-    if on_gpu() or not _has("avx2") or not dense.weight.numel():  # oneDNN orders no empty one
+    if on_gpu() or not _has("avx512_f") or not dense.weight.numel():  # oneDNN orders no empty one
         return dense
     kind = torch.bfloat16 if tuning and _has_bfloat16() else torch.float32
     return Frozen.of(dense, kind, tuning) if _works(kind) else dense
@@ -148,6 +153,7 @@ def frozen(dense: Dense, tuning: bool = False) -> Dense:
 def arithmetic() -> str:
     """Name what decides the last digits of the models' numbers here, as in `cpu-int8-bfloat16`."""
     short = {"int8": has_fast_int8(), "bfloat16": _has_bfloat16()}
+    short["pairs"] = short["int8"] and not has_vnni()
     short["tf32"] = device().type == "cuda" and _may_round()
     return "-".join([device().type, *([name for name in short if short[name]] or ["float32"])])
 
@@ -170,7 +176,7 @@ def _may_round() -> bool:
 @cache
 def _works(kind: torch.dtype) -> bool:
     if kind == torch.int8:
-        return agrees(Int8)
+        return agrees(in_eight_bits)
     return agrees(lambda dense, _: Frozen.of(dense, kind))
 
 

@@ -42,9 +42,9 @@ class Dense:
 
 @dataclass
 class Frozen(Dense):
-    """A `Dense` for x86 processors, whose `weight` does not learn and may be bfloat16.
+    """A `Dense` for processors with AVX-512, whose `weight` does not learn and may be bfloat16.
 
-    oneDNN multiplies it. torch would call Intel's MKL, which runs at half speed on AMD's cores.
+    oneDNN multiplies it. torch would call Intel's MKL, which uses only AVX2 on AMD's cores.
     The weight is kept in oneDNN's own order, and so is its transpose if gradients are to pass.
     """
 
@@ -86,15 +86,18 @@ def _multiply(x: Tensor, weight: Tensor) -> Tensor:
 
 
 class Int8:
-    """A `Dense` in 8-bit integers, for processors with VNNI.
+    """A `Dense` in 8-bit integers, for x86 processors.
 
     A few channels of these models are a hundred times larger than the rest, and one scale for a
     whole batch rounds the rest away. So each token has its own scale, and each channel is first
     centred and evened out against its weights, going by `sample`, some typical inputs. Without
     a sample the input is taken to come from a GELU, which needs no sign bit.
+
+    A processor without VNNI adds each two neighbouring products in 16 bits. For it the weights are
+    scaled `in_pairs`: the sum of two fits in a byte as well, so that nothing can overflow.
     """
 
-    def __init__(self, dense: Dense, sample: Tensor | None) -> None:
+    def __init__(self, dense: Dense, sample: Tensor | None, in_pairs: bool) -> None:
         weight = dense.weight
         self.even: tuple[Tensor, Tensor] | None = None
         self.bias = dense.bias
@@ -105,7 +108,8 @@ class Int8:
             self.even = (-centre / factor, 1 / factor)
             self.bias = dense.bias + weight @ centre
             weight = weight * factor
-        self.scales = weight.abs().amax(1).clamp_min(1e-12) / 127
+        pairs = [weight[:, :-1:2] + weight[:, 1::2]] if in_pairs else []
+        self.scales = torch.cat([weight, *pairs], 1).abs_().amax(1).clamp_min(1e-12) / 127
         rounded = (weight / self.scales[:, None]).round_()
         self.sums = rounded.sum(1) * self.scales
         self.zeros = torch.zeros(len(weight), dtype=torch.long)

@@ -32,7 +32,7 @@ A_LAYER = 5.4e-5  # for a word, in 8 bits
 SENSE_LAYERS, SMALL_SENSE_LAYERS = 11, 2  # a sense encoder's cost, in the masked model's layers
 SORTING = 7e-4  # for a use
 SEARCHING = 0.6  # for the earliest uses, as a part of reading the samples
-FLOAT32 = 2.3  # times as slow
+WITHOUT_VNNI = 2.3  # times as slow
 NEIGHBOURS_OF_ONE = (14, 28)  # words in the first and the second layer of a period's graph
 SHARING = 0.85  # words share neighbours, so their number grows only as this power
 
@@ -44,7 +44,7 @@ class Timed(NamedTuple):
 
 class Machine(NamedTuple):
     cores: int
-    int8: bool
+    vnni: bool
     gpu: bool = False
 
 
@@ -55,7 +55,7 @@ def forecast(
     sample_sizes, cores = settings.sample_sizes, machine.cores
     depth = 6 if "distil" in settings.model else 12
     sense_depth = SMALL_SENSE_LAYERS if settings.sense_model == SMALL_ENGLISH else SENSE_LAYERS
-    slow = 1 if machine.int8 or machine.gpu else FLOAT32
+    slow = 1 if machine.vnni or machine.gpu else WITHOUT_VNNI
     targets = len(settings.words) or SUGGESTED
     content = [round(CONTENT * count) for count in words]
 

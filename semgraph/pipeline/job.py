@@ -20,7 +20,7 @@ from semgraph.errors import CorpusError, Message, SemgraphError, WordError, as_m
 from semgraph.models.dictionaries.table import read_table
 from semgraph.models.encoder import folder_setup
 from semgraph.models.fetching import downloads_shown
-from semgraph.models.hardware import chosen, cores, has_fast_int8
+from semgraph.models.hardware import chosen, cores, has_vnni
 from semgraph.pipeline.context import Context
 from semgraph.pipeline.durations import roughly
 from semgraph.pipeline.forecast import Machine, forecast
@@ -88,9 +88,7 @@ def _client(scheduler: str | None, progress: Progress) -> AbstractContextManager
 
 def _warning(texts: Texts, settings: Settings) -> str:
     words = texts.periods["words"].to_list()
-    steps = forecast(
-        words, sum(words) / texts.bounds[-1], settings, Machine(cores(), has_fast_int8())
-    )
+    steps = forecast(words, sum(words) / texts.bounds[-1], settings, Machine(cores(), has_vnni()))
     return (
         f"This build will take {roughly(sum(step.seconds for step in steps))} without a GPU. "
         "Ctrl-C stops it, and the same command resumes it."

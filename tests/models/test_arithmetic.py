@@ -5,7 +5,7 @@ import torch
 
 from semgraph.errors import SemgraphError
 from semgraph.models import hardware
-from semgraph.models.linear import Dense, agrees
+from semgraph.models.linear import Dense, Int8, agrees
 
 
 @pytest.mark.parametrize(("precision", "error"), [("float32", 1e-5), ("auto", 1e-2)])
@@ -26,6 +26,21 @@ def test_a_frozen_map_gives_the_plain_results_and_gradients(precision, error, mo
     quick = results(lambda dense: hardware.frozen(dense, tuning=True))
     for got, right in zip(quick, results(lambda dense: dense), strict=True):
         assert (got - right).norm() <= error * right.norm()
+
+
+@pytest.mark.skipif(not hardware.has_fast_int8(), reason="needs a processor with AVX2")
+@pytest.mark.parametrize("width", [7, 64, 768])
+@pytest.mark.parametrize("rows", [1, 5, 300])
+def test_eight_bit_sums_never_overflow(rows, width):
+    """The largest bytes meet weights that fill their range, with like and with unlike signs."""
+    generator = torch.Generator().manual_seed(0)
+    weight = torch.randn(96, width, generator=generator).sign()
+    weight[:32, 1::2] = -weight[:32, :-1:2]
+    weight[32:64] *= torch.rand(32, width, generator=generator)
+    dense, largest = Dense(weight, torch.zeros(96)), torch.full((rows, width), 255).byte()
+    for form in (hardware.in_eight_bits(dense, None), Int8(dense, None, in_pairs=True)):
+        assert torch.allclose(form.product(largest, 0), 255 * form.sums, atol=0.05)
+        assert (form.sums - weight.sum(1)).abs().max() <= width / 127
 
 
 def test_a_form_that_is_wrong_or_missing_does_not_agree():

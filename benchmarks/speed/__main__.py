@@ -19,6 +19,7 @@ import polars as pl
 
 from precompute.demo import WORDS, addresses
 from semgraph.corpus.documents import read_documents
+from semgraph.models.hardware import has_vnni
 from semgraph.settings import Reading
 from semgraph.store.writing import fingerprint
 
@@ -41,6 +42,8 @@ class Bench:
         Its cache starts empty or, if `warm`, as the build of the given `study` left it.
         """
         precision = "auto" if work.startswith("plain") else self.precision
+        if checkout != HERE and not has_vnni():  # the earlier version then has only float32
+            precision = "float32"
         name = f"{work}-{precision}-{fingerprint(str(checkout), given)}"
         if not (kept := self.options.work / f"{name}.json").exists():
             out, cache = self.options.work / name, self.options.work / f"{name}-cache"

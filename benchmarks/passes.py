@@ -1,4 +1,4 @@
-"""Whether the fewer passes of word2vec over a very large period cost it neighbours.
+"""What a single pass of word2vec over a very large period would cost it in neighbours.
 
 `python -m benchmarks.passes SOURCE` trains on one period of the large corpus of `benchmarks.scale`.
 """
@@ -49,7 +49,7 @@ def run(source: Path) -> dict[str, Any]:
     uses = word2vec.vocabulary(stream, Vectors())["uses"].to_numpy()
     order = np.argsort(-uses.astype(int))
     results: dict[str, Any] = {"content_words": stream.height}
-    for settings in (Vectors(), Vectors(epochs=5)):
+    for settings in (Vectors(epochs=1), Vectors()):
         began = time.process_time()
         terms, vectors = word2vec.train(stream, settings, 0)
         seconds = {"cpu": round(time.process_time() - began)}

@@ -1,7 +1,6 @@
 """One skip-gram model for each period."""
 
 import io
-import math
 import os
 import tempfile
 from collections.abc import Callable, Iterable
@@ -15,9 +14,6 @@ import polars as pl
 from semgraph.corpus.chunks import Chunks, detached, parts_of
 from semgraph.settings import Vectors
 
-# The least that a very large period is trained on, in tokens over all passes. The quality of
-# vectors follows that number, whether the tokens are new or repeated.
-AMPLE = 45_000_000
 WINDOWS = os.name == "nt"
 
 
@@ -31,14 +27,12 @@ def min_count(settings: Vectors, tokens: int) -> int:
 
 
 def epochs(settings: Vectors, tokens: int, wanted: float = 4e6, usual: int = 5) -> int:
-    """Return the passes over a period: a small one needs more, and a very large one fewer.
+    """Return the passes over a period: a small one needs more than the `usual` ones.
 
-    >>> [epochs(Vectors(), tokens) for tokens in (1_000, 400_000, 10**7, 2 * 10**7, 10**8)]
-    [20, 10, 5, 3, 1]
+    >>> [epochs(Vectors(), tokens) for tokens in (1_000, 400_000, 10**7, 10**8)]
+    [20, 10, 5, 5]
     """
-    tokens = max(tokens, 1)
-    least = min(math.ceil(AMPLE / tokens), usual)
-    return settings.epochs or int(np.clip(round(wanted / tokens), least, 20))
+    return settings.epochs or int(np.clip(round(wanted / max(tokens, 1)), usual, 20))
 
 
 def vocabulary(stream: pl.DataFrame | Chunks, settings: Vectors) -> pl.DataFrame:
